@@ -1,0 +1,20 @@
+"""The two ways a request can fail. A message gives the place, the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The text, table or saved file cannot be used. The command line exits with 1."""
+
+
+class UsageError(ValueError):
+    """An option is wrong, or does not go with another. The command line exits with 2."""
+
+
+def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
+    """The error for a misspelt name, with the nearest right one."""
+    known = list(known)
+    nearest = get_close_matches(str(name).lower(), known, n=1)
+    hint = f"Did you mean {nearest[0]}? " if nearest else ""
+    return UsageError(f"Unknown {kind} {name!r}. {hint}Choices: {', '.join(known) or 'none'}.")
