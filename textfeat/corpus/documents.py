@@ -1,0 +1,101 @@
+"""Files that are each one work. Their folders or their names tell the author."""
+
+import logging
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+
+from textfeat.corpus import limits
+from textfeat.corpus.columns import listing
+from textfeat.corpus.decoding import is_utf8, to_utf8
+from textfeat.corpus.files import ending, read_bytes, reading, unpacked_name
+from textfeat.corpus.options import Options
+from textfeat.corpus.table import Table
+from textfeat.corpus.word import read_word
+from textfeat.errors import InputError
+
+log = logging.getLogger(__name__)
+
+DOCUMENT_ENDINGS = (".txt", ".md", ".docx")
+_CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
+
+
+def find_documents(folder: Path, options: Options) -> list[Path]:
+    """The documents under a folder, in the same order on every system."""
+    with reading(str(folder), "a folder"):
+        files = list(_walk(folder, frozenset()))
+    documents, others = [], []
+    for file in files:
+        readme = file.parent == folder and file.stem.lower() == "readme"
+        wanted = options.format is not None or ending(file) in DOCUMENT_ENDINGS
+        if wanted and not readme:
+            documents.append(file)
+        else:
+            others.append(file.relative_to(folder).as_posix())
+    if not documents:
+        found = f" (found: {listing(others, 5)})" if others else ""
+        raise InputError(
+            f"{folder} holds no .txt, .md or .docx files{found}. "
+            "Name tables one by one, or pass --format txt to read every file as text."
+        )
+    if others:
+        log.warning("%s: skipped %d other file(s): %s.", folder, len(others), listing(others, 5))
+    return documents
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    above |= {folder.resolve()}
+    for path in sorted(folder.iterdir(), key=lambda path: _readable(path.name)):
+        if path.name.startswith((".", "~$")) or path.name.lower() in _CLUTTER:
+            continue
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:  # A link may lead back up.
+            yield from _walk(path, above)
+
+
+def read_documents(paths: Sequence[Path], root: Path, name: str, options: Options) -> Table:
+    places = [PurePath(os.path.relpath(path, root)) for path in paths]
+    return document_table([_read(path, options) for path in paths], places, name)
+
+
+def _read(path: Path, options: Options) -> str:
+    with reading(str(path), "a text or Word file"):
+        limits.check_document(path.stat().st_size, str(path))
+        data = read_bytes(path)
+        # Files of mixed origin cannot share one --encoding, so it passes over those in UTF-8.
+        encoding = options.encoding if options.encoding and not is_utf8(data) else None
+        if (options.format or ending(path)).endswith("docx"):
+            return read_word(data, str(path))
+        return document_text(to_utf8(data, str(path), encoding), str(path))
+
+
+def document_text(utf8: bytes, name: str) -> str:
+    limits.check_document(len(utf8), name)
+    return utf8.decode()
+
+
+def document_table(texts: list[str], places: Sequence[PurePath], name: str) -> Table:
+    """Lay documents out as a table, so that columns and --where mean the same everywhere."""
+    parts = [
+        (*map(_readable, place.parts[:-1]), _readable(unpacked_name(place).stem))
+        for place in places
+    ]
+    # Author_Title counts only in a flat set of files: a lone my_letter.txt is not by "my".
+    if len(parts) > 1 and all(len(part) == 1 for part in parts):
+        parts = [tuple(part[0].split("_", 1)) for part in parts]
+    columns = {
+        "id": [_readable(place.as_posix()) for place in places],
+        "author": [part[0] if len(part) > 1 else "" for part in parts],
+        "work": [part[:2][-1] for part in parts],
+        "text": texts,
+    }
+    if not any(columns["author"]):
+        del columns["author"]
+    return Table(name, list(columns), list(columns.values()).__getitem__)
+
+
+def _readable(name: str) -> str:
+    """macOS stores й as two characters, and an old archive may leave bytes that are not UTF-8."""
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))

@@ -1,0 +1,74 @@
+"""From what the caller named to tables, and the files behind them."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from textfeat.corpus import limits
+from textfeat.corpus.documents import DOCUMENT_ENDINGS, find_documents, read_documents
+from textfeat.corpus.files import STDIN, ending, name_of, reading
+from textfeat.corpus.formats import check_options_apply, read_file
+from textfeat.corpus.frames import is_frame, read_frame
+from textfeat.corpus.options import Options
+from textfeat.corpus.table import Table
+from textfeat.errors import UsageError
+
+
+def read_source(source: Any, options: Options) -> tuple[str, list[Table], list[Path]]:
+    """A name for messages, the tables in the order given, and every file that was read."""
+    if is_frame(source):
+        table = read_frame(source)
+        check_options_apply(options, set(), table.name)
+        return table.name, [table], []
+    paths = _paths(source)
+    name = name_of(paths[0]) + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+    found = {path: _documents_in(path, options) for path in paths}
+    files = [file for path in paths for file in found[path] or [path] if file != STDIN]
+
+    tables, kinds = [], {"txt"} if any(found.values()) else set()
+    # Poe/*.txt Shelley/*.txt, and Poe/ Shelley/, mean the same as the folder above them.
+    flat = all(found.values()) and all(path in (f, f.parent) for path in paths for f in found[path])
+    if len(paths) > 1 and flat:
+        root = Path(os.path.commonpath([file.parent.resolve() for file in files]))
+        located = [file.parent.resolve() / file.name for file in files]
+        tables.append(read_documents(located, root, name, options))
+    else:
+        kinds = set()
+        for path in paths:
+            if found[path] not in ([], [path]):
+                table, kind = read_documents(found[path], path, str(path), options), "txt"
+            else:
+                table, kind = read_file(path, options)
+            tables.append(table)
+            kinds.add(kind)
+    check_options_apply(options, kinds, name)
+    return name, tables, files
+
+
+def _paths(source: Any) -> list[Path]:
+    several = isinstance(source, Iterable) and not isinstance(source, str)
+    items = list(source) if several else [source]
+    if not items or not all(isinstance(item, str | os.PathLike) and item != "" for item in items):
+        raise UsageError("A corpus is a path, a list of paths, or a pandas or Polars frame.")
+    paths = [Path(item) for item in items]
+    if len(set(paths)) < len(paths):
+        twice = next(path for path in paths if paths.count(path) > 1)
+        raise UsageError(f"{name_of(twice)} is named twice.")
+    return paths
+
+
+def _documents_in(path: Path, options: Options) -> list[Path]:
+    """A folder's documents, the path itself if it is one, and nothing for a table."""
+    if path == STDIN:
+        return []
+    with reading(str(path), "a path"):
+        size = path.stat().st_size
+    if path.is_dir():
+        if options.format not in (None, "txt", "docx"):
+            raise UsageError(f"{path} is a folder, which is read as txt or docx. Name its files.")
+        return find_documents(path, options)
+    if options.separator or f".{options.format or ending(path)[1:]}" not in DOCUMENT_ENDINGS:
+        return []
+    limits.check_document(size, str(path))
+    return [path]

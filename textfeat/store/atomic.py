@@ -1,0 +1,83 @@
+"""Output that appears whole or not at all."""
+
+import os
+import re
+import secrets
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from textfeat.errors import InputError, UsageError
+
+
+def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
+    """Refuse a path that cannot or must not be written, before any work is spent on it."""
+    path = Path(path)
+    with _writing(path):
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Name a file to write.")
+        if path.is_file():
+            for source in inputs:
+                inside = source.is_dir() and path.resolve().is_relative_to(source.resolve())
+                if inside or (source.exists() and path.samefile(source)):
+                    raise UsageError(f"{path} is part of the input. Name another file to write.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+        if not is_stream(path):
+            # Only trying tells: permissions say nothing of read-only disks or overlong names.
+            trial = _beside(Path(os.path.realpath(path)))
+            trial.touch()
+            trial.unlink()
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block has ended without an error."""
+    path = Path(path)
+    with _writing(path):
+        if is_stream(path):
+            # Appending keeps what the shell has already sent to a redirected /dev/stdout.
+            with open(os.open(path, os.O_WRONLY | os.O_APPEND), "wb") as stream:
+                yield stream
+            return
+        target = Path(os.path.realpath(path))  # A link stays a link.
+        draft = _beside(target)
+        try:
+            with draft.open("xb") as file:
+                with suppress(OSError):
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _beside(target: Path) -> Path:
+    """Hidden, so that a draft left by a killed process is never read as part of a corpus."""
+    return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+
+
+def is_stream(path: Path) -> bool:
+    """A device, a pipe or an open descriptor: written to, never replaced."""
+    if re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", str(path)):
+        return True
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # A reader that has seen enough is no fault.
+    except OSError as error:
+        missing = isinstance(error, FileNotFoundError) and not path.parent.exists()
+        cause = f"there is no folder {path.parent}" if missing else error.strerror or error
+        raise InputError(f"Cannot write {path}: {cause}.") from error
