@@ -1,0 +1,1 @@
+"""From n-gram counts to named, weighted blocks of columns."""

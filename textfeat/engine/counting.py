@@ -1,0 +1,160 @@
+"""Counting n-grams: shard by shard, then merged exactly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from textfeat.engine.compiled import Array, Ids, Offsets, kernel
+from textfeat.engine.ngrams import Ngrams, find, number, stable_order
+from textfeat.engine.ragged import Ragged, string_offsets
+from textfeat.engine.renumbering import renumbered
+from textfeat.engine.sparse import csr, stack_rows
+from textfeat.engine.threads import batches, in_threads
+from textfeat.engine.tokens import Tokens
+from textfeat.settings import Orders
+
+SHARD = 2**19  # tokens
+_SORTED_AT_ONCE = 2**14
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    ngrams: Ngrams
+    matrix: csr_matrix  # a row for each text, with sorted indices
+
+
+def count(tokens: Tokens, orders: Orders, joiner: str) -> Counts:
+    """All n-grams of these orders, with their columns in the order of their tokens."""
+    order = tokens.sort_order()
+    spellings = tokens.spellings.take(order)
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(order))
+
+    def count_shard(rows: slice) -> Counts:
+        texts = tokens.ids[rows]
+        ids = renumbered(texts.values, ranks)
+        levels: list[Ragged] = []
+        numbers = [ids]
+        by_token = stable_order(ids, len(ranks))[0] if orders[1] > 1 else ids
+        for _ in range(1, orders[1]):
+            prefix_count = len(levels[-1].values) if levels else len(ranks)
+            prefixes = _prefixes(numbers[-1], texts.offsets)
+            level, of_order = number(prefixes, ids, by_token, prefix_count)
+            levels.append(level)
+            numbers.append(of_order)
+        ngrams = Ngrams.of_levels(spellings, levels, orders[0], joiner)
+        return Counts(ngrams, _tally(ngrams, numbers, texts.offsets))
+
+    shards = batches(tokens.ids.offsets, max(SHARD, len(ranks)))
+    return merge(in_threads(count_shard, shards, "Counting"))
+
+
+def merge(shards: Sequence[Counts]) -> Counts:
+    """The counts of all the shards' texts. The shards share one lexicon."""
+    if len(shards) == 1:
+        return shards[0]
+    first = shards[0].ngrams
+    token_count = len(first.spellings)
+    levels: list[Ragged] = []
+    # For each order and shard, what each of the shard's n-grams is numbered in the whole.
+    numbers = [[np.arange(token_count, dtype=np.int32)] * len(shards)]
+    for parts in zip(*(shard.ngrams.levels for shard in shards), strict=True):
+        tokens = np.concatenate([part.values for part in parts])
+        prefixes = np.concatenate(
+            [np.repeat(own, part.lengths) for own, part in zip(numbers[-1], parts, strict=True)]
+        )
+        prefix_count = len(levels[-1].values) if levels else token_count
+        level, joint = number(prefixes, tokens, stable_order(tokens, token_count)[0], prefix_count)
+        levels.append(level)
+        numbers.append(np.split(joint, string_offsets([part.values for part in parts])[1:-1]))
+    ngrams = Ngrams.of_levels(first.spellings, levels, first.lowest, first.joiner)
+
+    def new_columns(index: int) -> Ids:
+        by_order = zip(numbers, ngrams.columns, strict=True)
+        return shards[index].ngrams.by_column([renumbered(own[index], c) for own, c in by_order])
+
+    matrices = [shard.matrix for shard in shards]
+    return Counts(ngrams, stack_rows(matrices, ngrams.width, new_columns))
+
+
+def count_known(tokens: Tokens, ngrams: Ngrams) -> csr_matrix:
+    """The counts of a fixed vocabulary's n-grams."""
+    known = ngrams.token_ids
+    known_ids = np.array([known.get(token, -1) for token in tokens.lexicon], np.int32)
+    shards = batches(tokens.ids.offsets, SHARD)
+    count_shard = partial(_count_known, tokens.ids, known_ids, ngrams)
+    return stack_rows(in_threads(count_shard, shards, "Counting"), ngrams.width)
+
+
+def _count_known(ids: Ragged, known_ids: Ids, ngrams: Ngrams, rows: slice) -> csr_matrix:
+    texts = ids[rows]
+    numbers = [renumbered(texts.values, known_ids)]
+    for level in ngrams.levels:
+        numbers.append(find(level, _prefixes(numbers[-1], texts.offsets), numbers[0]))
+    return _tally(ngrams, numbers, texts.offsets)
+
+
+def _prefixes(numbers: Ids, offsets: Offsets) -> Ids:
+    """From the n-gram that ends at each place, the one that ends just before it in its text."""
+    prefixes = np.empty(len(numbers) + 1, np.int32)
+    prefixes[1:] = numbers
+    prefixes[offsets] = -1
+    return prefixes[:-1]
+
+
+def _tally(ngrams: Ngrams, numbers: Sequence[Ids], offsets: Offsets) -> csr_matrix:
+    """Count by sorting: the row and the column of each occurrence make one 32-bit key."""
+    used = list(zip(numbers, ngrams.columns, strict=True))[ngrams.lowest - 1 :]
+    rows, ends = len(offsets) - 1, offsets * len(used)
+    bits = ngrams.width.bit_length()
+    # NumPy sorts short runs of narrow keys fastest, so a key holds the row within a run only.
+    run = max(min(1 << (32 - bits), _SORTED_AT_ONCE * rows // max(int(ends[-1]), 1)), 1)
+    keys = np.empty(ends[-1], np.uint32)
+    for index, (of_order, columns) in enumerate(used):
+        _write_keys(of_order, columns, offsets, index, len(used), run, bits, keys)
+    for row in range(0, rows, run):
+        keys[ends[row] : ends[min(row + run, rows)]].sort()
+    indices, counts = np.empty(len(keys) + 1, np.int32), np.empty(len(keys) + 1, np.int32)
+    _count_runs(keys, ends, (1 << bits) - 1, indices, counts)
+    return csr(counts[: ends[-1]].copy(), indices[: ends[-1]].copy(), ends, ngrams.width)
+
+
+@kernel
+def _write_keys(
+    numbers: Ids,
+    columns: Ids,
+    offsets: Offsets,
+    index: int,
+    orders: int,
+    run: int,
+    bits: int,
+    keys: Array,
+) -> None:
+    mask = (1 << bits) - 1  # as a column it means none, and sorts last in its row
+    for row in range(len(offsets) - 1):
+        row_key = (row % run) << bits
+        for at in range(offsets[row], offsets[row + 1]):
+            ngram = numbers[np.uint64(at)]
+            column = columns[np.uint32(ngram)] if ngram >= 0 else -1
+            keys[np.uint64(at * orders + index)] = row_key | (column & mask)
+
+
+@kernel
+def _count_runs(keys: Array, ends: Offsets, mask: int, indices: Ids, counts: Ids) -> None:
+    """Also turns `ends` from places in `keys` to places in the result."""
+    filled = start = 0
+    for row in range(len(ends) - 1):
+        last, repeats, end = -1, 0, ends[row + 1]
+        for at in range(start, end):
+            column = keys[np.uint64(at)] & mask
+            is_new = np.int64(column != last)
+            filled += is_new
+            repeats = (repeats & (is_new - 1)) + 1
+            indices[np.uint64(filled - 1)] = column
+            counts[np.uint64(filled - 1)] = repeats
+            last = column
+        filled -= last == mask
+        ends[row + 1], start = filled, end

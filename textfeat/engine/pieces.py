@@ -1,0 +1,100 @@
+"""The default tokenizer: its rules run on distinct pieces of text, and only where they apply."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+
+from textfeat.engine import characters as kind
+from textfeat.engine.ragged import Ragged, string_offsets
+from textfeat.engine.scan import BATCH, in_batches, scan
+from textfeat.engine.spelling import fold_gap, respell_word, strip_accents
+from textfeat.engine.threads import batches, in_threads
+from textfeat.engine.tokens import Tokens
+from textfeat.languages import chinese
+from textfeat.settings import TokenSettings
+
+_NOT_HAN = re.compile(f"([^{chinese.HAN}]+)")
+_SEGMENTER_BATCH = 2**15
+
+
+class Pieces:
+    """Texts as their words and, if asked, the gaps between. A run of Han characters is one word.
+
+    `written` has them as they were written. The methods give a row for each distinct piece, to
+    be put in its place by `written.expand`.
+    """
+
+    def __init__(self, texts: Sequence[str], settings: TokenSettings, *, gaps: bool) -> None:
+        self.written = in_batches(
+            texts, lambda part: scan(Ragged.of_strings(part), kind.KINDS, gaps=gaps)
+        )
+        self.kinds = kind.KINDS.any_in(self.written.spellings)
+        self.is_gap = self.kinds & kind.WORD == 0
+        self._settings = settings
+
+    def words(self, *, punctuation: bool) -> Tokens:
+        """Each piece's words or marks, before stop words and lemmas."""
+
+        def marks(gap: str) -> str:
+            gap = fold_gap(gap) if self._settings.fold_marks else gap
+            return " ".join(filter(str.isprintable, gap)) if punctuation else ""
+
+        pieces = self._cased(self._segmented.rewrite(_each(marks), self.is_gap))
+        parts = batches(pieces.offsets, BATCH)
+        return Tokens.stack(in_threads(lambda rows: scan(pieces[rows], kind.NOT_SPACE), parts))
+
+    def characters(self) -> Ragged:
+        """Each piece as character n-grams see it."""
+        return self._cased(self._respelled.rewrite(_each(fold_gap), self.is_gap))
+
+    @cached_property
+    def _respelled(self) -> Ragged:
+        alphabets = kind.LATIN | kind.CYRILLIC
+        odd = (self.kinds & kind.IRREGULAR != 0) | (self.kinds & alphabets == alphabets)
+        pieces = self.written.spellings.rewrite(_each(respell_word), odd & ~self.is_gap)
+        if self._settings.simplify:
+            return pieces.rewrite(_each(chinese.simplify), self.kinds & kind.HAN)
+        return pieces
+
+    @cached_property
+    def _segmented(self) -> Ragged:
+        is_han = self.kinds & kind.HAN != 0
+        if not is_han.any():
+            return self._respelled
+        cut = chinese.segmenter(self._settings.user_dict, self._settings.simplify)
+        is_mixed = is_han & (self.kinds & (kind.NOT_ASCII | kind.JOINER) != 0)
+        pieces = self._respelled.rewrite(_each(partial(_cut_mixed, cut)), is_mixed)
+        return pieces.rewrite(partial(_cut_all, cut), is_han & ~is_mixed)
+
+    def _cased(self, pieces: Ragged) -> Ragged:
+        if self._settings.lowercase:
+            pieces = Ragged(kind.LOWER_CASE[pieces.values], pieces.offsets)
+        if mode := self._settings.strip_accents:
+            return Ragged.of_strings([strip_accents(piece, mode) for piece in pieces.strings()])
+        return pieces
+
+
+def _each(rule: Callable[[str], str]) -> Callable[[list[str]], Iterable[str]]:
+    return partial(map, rule)
+
+
+def _cut_all(cut: chinese.Segmenter, runs: list[str]) -> list[str]:
+    parts = in_threads(
+        lambda rows: " ".join(cut("\n".join(runs[rows]))),
+        batches(string_offsets(runs), _SEGMENTER_BATCH),
+        "Finding Chinese words",
+    )
+    return "\n".join(parts).split("\n")
+
+
+def _cut_mixed(cut: chinese.Segmenter, run: str) -> str:
+    """jieba knows words like T恤, but would take other alphabets apart letter by letter."""
+    words: list[str] = []
+    for_jieba: list[str] = []
+    for index, part in enumerate(_NOT_HAN.split(run)):
+        if index % 2 and not (part.isascii() and part.isalnum()):
+            words += [*cut("".join(for_jieba)), part]
+            for_jieba = []
+        else:
+            for_jieba.append(part)
+    return " ".join(words + cut("".join(for_jieba)))

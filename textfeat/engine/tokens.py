@@ -1,0 +1,164 @@
+"""Texts as integers into a lexicon, so that rules run once for each distinct token."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+
+import numpy as np
+
+from textfeat.engine.compiled import Array, Ids, Offsets, kernel
+from textfeat.engine.ragged import Ragged, offsets_of, string_offsets
+from textfeat.engine.renumbering import ranks_of, renumber, renumbered
+
+END = "\u2003"  # an em space: the default tokenizer leaves none in a token
+_MIXER = 0x5851F42D4C957F2D
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    spellings: Ragged  # the distinct tokens, as code points
+    ids: Ragged  # a row for each text
+
+    @classmethod
+    def of_spans(cls, spans: Ragged, chosen: Ragged) -> "Tokens":
+        """Texts whose tokens are the chosen rows of `spans`."""
+        ids = np.empty(len(chosen.values), np.int32)
+        slots = np.zeros(2 << len(ids).bit_length(), np.int32)
+        keys = _keys(spans.values, spans.offsets, chosen.values)
+        firsts = _intern(spans.values, spans.offsets, chosen.values, keys, slots, ids)
+        return cls(spans.take(firsts), Ragged(ids, chosen.offsets))
+
+    @classmethod
+    def of_lists(cls, texts: Sequence[Sequence[str]]) -> "Tokens":
+        spans = Ragged.of_strings(list(chain.from_iterable(texts)))
+        return cls.of_spans(spans, Ragged(_first(len(spans)), string_offsets(texts)))
+
+    @classmethod
+    def of_characters(cls, texts: Ragged) -> "Tokens":
+        """Each character as a token, numbered in the order of their code points."""
+        present = np.zeros(texts.values.max(initial=0) + 1, bool)
+        present[texts.values] = True
+        ids = renumbered(texts.values, ranks_of(present))
+        return cls(Ragged.of_singles(np.flatnonzero(present)), Ragged(ids, texts.offsets))
+
+    @classmethod
+    def stack(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """All the parts' texts, over one lexicon."""
+        if len(parts) == 1:
+            return parts[0]
+        spans = Ragged.stack([part.spellings for part in parts])
+        sizes = string_offsets([part.spellings for part in parts])
+        joint = cls.of_spans(spans, Ragged(_first(len(spans)), sizes))
+        offsets = offsets_of(np.concatenate([part.ids.lengths for part in parts]))
+        ids = np.empty(offsets[-1], np.int32)
+        filled = 0
+        for part, start in zip(parts, sizes, strict=False):
+            renumber(part.ids.values, joint.ids.values[start:], ids[filled:])
+            filled += len(part.ids.values)
+        return cls(joint.spellings, Ragged(ids, offsets))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def lexicon(self) -> list[str]:
+        return self.spellings.strings()
+
+    def lists(self) -> list[list[str]]:
+        flat = np.array(self.lexicon, object)[self.ids.values].tolist()
+        return [flat[start:end] for start, end in pairwise(self.ids.offsets.tolist())]
+
+    def take(self, rows: Array) -> "Tokens":
+        return Tokens(self.spellings, self.ids.take(rows))
+
+    def expand(self, replacements: "Tokens") -> "Tokens":
+        """Replace token i, wherever it stands, by the tokens of the replacements' text i."""
+        return Tokens(replacements.spellings, self.ids.expand(replacements.ids))
+
+    def map(self, rule: Callable[[str], str | None]) -> "Tokens":
+        """Replace each token by what the rule gives, or drop it where that is None."""
+        results = map(rule, self.lexicon)
+        return self.expand(Tokens.of_lists([() if new is None else (new,) for new in results]))
+
+    def between_ends(self) -> "Tokens":
+        """With END before and after each text that has tokens."""
+        joint = Tokens.stack([self, Tokens.of_lists([[END]])])
+        ids, end = joint.ids.values[:-1], joint.ids.values[-1]
+        offsets, filled = self.ids.offsets, self.ids.lengths > 0
+        ids = np.insert(ids, np.concatenate([offsets[:-1][filled], offsets[1:][filled]]), end)
+        return Tokens(joint.spellings, Ragged(ids, offsets_of(self.ids.lengths + 2 * filled)))
+
+    def sort_order(self) -> Array:
+        """The lexicon's ids, by Python's order of their strings."""
+        letters = Tokens.of_characters(self.spellings)
+        bits = max(len(letters.spellings).bit_length(), 1)
+        # The first few characters, as one integer, leave few ties for Python to settle.
+        openings = _openings(letters.ids.values, letters.ids.offsets, bits)
+        order = openings.argsort().astype(np.int32)
+        differs = np.diff(openings[order], prepend=-1, append=-1) != 0
+        tied = ~(differs[:-1] & differs[1:])
+        strings = self.spellings.take(order[tied]).strings()
+        order[tied] = order[tied][sorted(range(len(strings)), key=strings.__getitem__)]
+        return order
+
+
+def _first(count: int) -> Ids:
+    return np.arange(count, dtype=np.int32)
+
+
+@kernel
+def _keys(codes: Ids, edges: Offsets, spans: Ids) -> Offsets:
+    """Up to nine ASCII characters are their own key. Any other span has a negative hash."""
+    keys = np.empty(len(spans), np.int64)
+    for at, span in enumerate(spans):
+        start, end = edges[np.uint32(span)], edges[np.uint32(span + 1)]
+        packed = digest = widest = 0
+        for place in range(start, end):
+            code = codes[np.uint64(place)]
+            packed = packed << 7 | code
+            digest = (digest ^ code) * _MIXER + (digest >> 32)
+            widest |= code | (code - 1)
+        keys[at] = packed if (widest >> 7 == 0) & (end - start <= 9) else digest | -(2**63)
+    return keys
+
+
+@kernel
+def _intern(codes: Ids, edges: Offsets, spans: Ids, keys: Offsets, slots: Ids, ids: Ids) -> Ids:
+    """Number the spans by their text. Returns the first span with each number."""
+    firsts = np.empty(len(spans), np.int32)
+    distinct = 0
+    for at, key in enumerate(keys):
+        slot = (key ^ key >> 32) * _MIXER >> 32
+        while True:
+            slot = (slot + 1) & (len(slots) - 1)
+            known = slots[np.uint64(slot)] - 1
+            if known < 0:
+                # The keys already read make room for the keys of the distinct spans.
+                known, keys[distinct], firsts[distinct] = distinct, key, spans[at]
+                distinct += 1
+                slots[slot] = distinct
+                break
+            if keys[np.uint64(known)] != key:
+                continue
+            if key >= 0:
+                break
+            own, end, other = edges[spans[at]], edges[spans[at] + 1], edges[firsts[known]]
+            if edges[firsts[known] + 1] - other == end - own:
+                while own < end and codes[np.uint64(own)] == codes[np.uint64(other)]:
+                    own, other = own + 1, other + 1
+                if own == end:
+                    break
+        ids[at] = known
+    return firsts[:distinct]
+
+
+@kernel
+def _openings(codes: Ids, offsets: Offsets, bits: int) -> Offsets:
+    keys = np.empty(len(offsets) - 1, np.int64)
+    for row in range(len(keys)):
+        key = 0
+        for at in range(offsets[row], offsets[row] + 63 // bits):
+            key = key << bits | (codes[at] if at < offsets[row + 1] else 0)
+        keys[row] = key
+    return keys

@@ -1,0 +1,67 @@
+"""Texts as raw counts: everything that can be computed before any row is set aside for testing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.sparse import csr
+from textfeat.engine.tokenizer import Tokenizer
+from textfeat.features.style import measure_style
+from textfeat.features.vocabulary import Vocabulary, count_in, preset
+from textfeat.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Counter:
+    """What counts further texts in the same columns."""
+
+    settings: Settings
+    vocabularies: Mapping[str, Vocabulary]  # by unit: "word" or "char"
+
+    def count(self, texts: Sequence[str]) -> "Counted":
+        return count_texts(texts, self.settings, self.vocabularies)
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    counter: Counter
+    blocks: Mapping[str, csr_matrix]
+    style: Floats  # no columns without `--style`
+
+    def __len__(self) -> int:
+        return len(self.style)
+
+    def take(self, rows: Array) -> "Counted":
+        blocks = {unit: counts[rows] for unit, counts in self.blocks.items()}
+        return replace(self, blocks=blocks, style=self.style[rows])
+
+
+def count_texts(
+    texts: Sequence[str], settings: Settings, known: Mapping[str, Vocabulary] | None = None
+) -> Counted:
+    """Count in the known vocabularies, or learn them from these texts."""
+    gaps = bool(settings.char_ngram or settings.style)
+    tokenizer = Tokenizer(texts, settings.tokens, gaps=gaps)
+    vocabularies, blocks = {}, {}
+    for unit, orders in settings.orders.items():
+        words = None
+        if unit == "word":
+            tokens = tokenizer.words()
+        elif settings.char_within_words:
+            words, tokens = tokenizer.padded_words(orders[0])
+        else:
+            tokens = tokenizer.characters()
+        if settings.mark_ends:
+            tokens = tokens.between_ends()
+        vocabulary = known[unit] if known else preset(settings, unit)
+        vocabularies[unit], blocks[unit] = count_in(vocabulary, tokens, unit, settings)
+        if words is not None:
+            uses = csr(
+                np.ones_like(words.ids.values), words.ids.values, words.ids.offsets, len(tokens)
+            )
+            blocks[unit] = (uses @ blocks[unit]).sorted_indices()
+    style = measure_style(texts, tokenizer, settings.style)
+    return Counted(Counter(settings, vocabularies), blocks, style)

@@ -1,0 +1,29 @@
+"""What a user should hear about a corpus before its features are trusted."""
+
+import logging
+from collections.abc import Sequence
+
+from textfeat.engine.characters import CharacterTable
+from textfeat.engine.ragged import Ragged
+from textfeat.languages import chinese
+from textfeat.settings import TokenSettings
+
+_LEAN = CharacterTable(chinese.script_lean)
+_OPENING = 300  # characters: enough to tell a text's script
+
+
+def notice_mixed_scripts(texts: Sequence[str], settings: TokenSettings) -> None:
+    if settings.simplify or settings.preprocessor:
+        return
+    openings = Ragged.of_strings([text[:_OPENING] for text in texts if not text.isascii()])
+    if openings.values.max(initial=0) < ord("㐀"):
+        return
+    # One rare character is in the other script's character set by chance.
+    leans = openings.sums_of(_LEAN[openings.values])
+    traditional, simplified = int((leans > 1).sum()), int((leans < 0).sum())
+    if traditional and simplified:
+        logging.getLogger(__name__).warning(
+            f"The corpus mixes Traditional Chinese ({traditional:,} texts) and Simplified "
+            f"({simplified:,}), so the script may give the author away. "
+            "--simplify converts all to Simplified."
+        )

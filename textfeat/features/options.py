@@ -1,0 +1,55 @@
+"""Settings from options as users give them: word lists may be files."""
+
+import logging
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from textfeat.corpus import read_text
+from textfeat.engine.characters import KINDS
+from textfeat.engine.ragged import Ragged
+from textfeat.engine.scan import scan
+from textfeat.engine.terms import term_rule
+from textfeat.errors import InputError
+from textfeat.languages import chinese
+from textfeat.settings import STOP_LISTS, Settings
+
+WordList = str | PathLike[str] | Iterable[str] | None
+
+
+def make_settings(**options: Any) -> Settings:
+    """`Settings.of`, with the word lists read and the language's abilities checked."""
+    stop_words = options.get("stop_words")
+    if _is_path(stop_words) and stop_words not in STOP_LISTS:
+        if not Path(stop_words).exists():
+            raise InputError(
+                f"--stop-words {stop_words}: no such file. NLTK's list is called nltk."
+            )
+        text = read_text(stop_words)
+        words = (text.lower() if options.get("lowercase", True) else text).split()
+        options["stop_words"] = sorted({word.strip(",;") or word for word in words})
+    elif stop_words is not None and not isinstance(stop_words, str):
+        options["stop_words"] = sorted(stop_words)
+    user_dict = options.get("user_dict")
+    lines = read_text(user_dict).splitlines() if _is_path(user_dict) else user_dict
+    options["user_dict"] = [] if lines is None else list(lines)
+    settings = Settings.of(**options)
+    term_rule(settings.tokens)
+    if settings.tokens.user_dict and settings.tokens.normalizes:
+        _notice_unreachable(settings.tokens.user_dict)
+    return settings
+
+
+def _is_path(source: object) -> bool:
+    return isinstance(source, str | PathLike)
+
+
+def _notice_unreachable(user_dict: tuple[str, ...]) -> None:
+    words = [word for word, _ in chinese.entries(user_dict)]
+    pieces = scan(Ragged.of_strings(words), KINDS, gaps=True).ids.lengths
+    if split := [word for word, count in zip(words, pieces, strict=True) if count > 1]:
+        logging.getLogger(__name__).warning(
+            f"{len(split):,} user words, such as {split[0]}, hold a space or a mark. "
+            "The default tokenizer splits there."
+        )

@@ -1,0 +1,62 @@
+"""What a model sees of the counts: columns, weights and scales, all from its training rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.ngrams import Ngrams
+from textfeat.engine.renumbering import ranks_of
+from textfeat.engine.sparse import document_frequencies, take_columns
+from textfeat.features.counted import Counted
+from textfeat.features.limits import within_limits
+from textfeat.features.space import side_by_side
+from textfeat.features.weighting import Weighting
+from textfeat.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    kept: Mapping[str, Array]  # for each block used, a flag for each column
+    weightings: Mapping[str, Weighting]
+    style_range: Floats  # the lowest and highest value of each measure used
+
+    @classmethod
+    def fit(cls, counted: Counted, settings: Settings) -> tuple["View", csr_matrix]:
+        """`settings` may ask for fewer blocks and orders than were counted."""
+        kept, weightings, blocks = {}, {}, []
+        for unit, (lowest, highest) in settings.orders.items():
+            counts, vocabulary = counted.blocks[unit], counted.counter.vocabularies[unit]
+            frequencies = document_frequencies(counts)
+            if isinstance(vocabulary, Ngrams):
+                frequencies[(vocabulary.orders < lowest) | (vocabulary.orders > highest)] = 0
+            kept[unit] = within_limits(counts, frequencies, settings, unit)
+            counts = _only(counts, kept[unit])
+            weightings[unit] = Weighting.fit(counts, frequencies[kept[unit]], settings)
+            blocks.append(weightings[unit].apply(counts))
+        style = counted.style if settings.style else counted.style[:, :0]
+        view = cls(kept, weightings, np.array([style.min(axis=0), style.max(axis=0)]))
+        return view, view._joined(blocks, counted)
+
+    @property
+    def width(self) -> int:
+        return sum(int(flags.sum()) for flags in self.kept.values()) + len(self.style_range[0])
+
+    def of(self, counted: Counted) -> csr_matrix:
+        blocks = [
+            self.weightings[unit].apply(_only(counted.blocks[unit], flags))
+            for unit, flags in self.kept.items()
+        ]
+        return self._joined(blocks, counted)
+
+    def _joined(self, blocks: list[csr_matrix], counted: Counted) -> csr_matrix:
+        # From 0 to 1, like the n-grams beside them. Naive Bayes must never see less than 0.
+        low, high = self.style_range
+        style = counted.style[:, : len(low)].clip(low, high)
+        return side_by_side(blocks, (style - low) / np.where(high > low, high - low, 1))
+
+
+def _only(counts: csr_matrix, flags: Array) -> csr_matrix:
+    return take_columns(counts, ranks_of(flags), int(flags.sum()))
