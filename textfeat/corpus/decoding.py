@@ -3,6 +3,7 @@
 import codecs
 import logging
 import os
+import re
 from pathlib import Path
 
 from textfeat.corpus.files import name_of, read_bytes, reading
@@ -39,7 +40,9 @@ def check_encoding(encoding: str | None) -> None:
 
 def to_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
     """Valid UTF-8 with no byte-order mark and "\\n" for every line end."""
-    if encoding is not None or not is_utf8(data):
+    if data.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8"  # The file's own word outranks the option.
+    if encoding not in (None, "utf-8") or not is_utf8(data):
         data = _decode(data, name, encoding or _detect(data, name)).encode()
     data = data.removeprefix(codecs.BOM_UTF8)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
@@ -69,15 +72,24 @@ def _detect(data: bytes, name: str) -> str:
         return "utf-8"
     import chardet
 
-    encoding = chardet.detect(
-        data,
+    # ASCII tells nothing, so start near the first other byte, in step with UTF-16 and UTF-32.
+    other = re.search(rb"[\0\x80-\xff]", data)
+    start = max(0, other.start() - 100) // 4 * 4 if other else 0
+    sample = data[start : start + 2 * _SAMPLE]
+    guess = chardet.detect(
+        sample,
         max_bytes=_SAMPLE,
         include_encodings=_CANDIDATES,
         no_match_encoding=None,
         compat_names=False,
-    )["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} does not look like text. If it is, name its --encoding.")
+    )
+    encoding = guess["encoding"]
+    # One damaged byte rules the true encoding out, and the next best then fits very poorly.
+    # A file of a few words scores low whatever it is, so less is asked of it.
+    if encoding is None or guess["confidence"] < min(0.07, len(sample) / 8000):
+        raise InputError(
+            f"{name} is damaged, or is not text in a usual encoding. Name its --encoding."
+        )
     log.info("%s: read as %s. If that is wrong, name its --encoding.", name, encoding)
     return encoding
 
@@ -89,7 +101,10 @@ def _is_damaged_utf8(data: bytes) -> bool:
     good = len(text) - len(text.encode("ascii", "ignore")) - bad
     # A stray byte or two in a long ASCII file are no evidence of an encoding either.
     strays = 2 if len(data) > 20_000 else 0
-    return data.startswith(codecs.BOM_UTF8) or (0 < bad <= good + strays and 0 not in data[:99])
+    if 0 < bad <= good + strays and 0 not in data[:99]:
+        return True
+    # No other encoding forms this long a run by chance, so two files were joined.
+    return re.search(r"[^\0-\x7f\ufffd](?: ?[^\0-\x7f\ufffd]){19}", text) is not None
 
 
 def _decode(data: bytes, name: str, encoding: str) -> str:

@@ -83,7 +83,8 @@ def document_table(texts: list[str], places: Sequence[PurePath], name: str) -> T
         for place in places
     ]
     # Author_Title counts only in a flat set of files: a lone my_letter.txt is not by "my".
-    if len(parts) > 1 and all(len(part) == 1 for part in parts):
+    flat = all(len(part) == 1 for part in parts)
+    if flat and len(parts) > 1:
         parts = [tuple(part[0].split("_", 1)) for part in parts]
     columns = {
         "id": [_readable(place.as_posix()) for place in places],
@@ -91,9 +92,11 @@ def document_table(texts: list[str], places: Sequence[PurePath], name: str) -> T
         "work": [part[:2][-1] for part in parts],
         "text": texts,
     }
-    if not any(columns["author"]):
+    if authors := listing(dict.fromkeys(columns["author"]), 10):
+        log.info("%s: authors from %s names: %s.", name, "file" if flat else "folder", authors)
+    else:
         del columns["author"]
-    return Table(name, list(columns), list(columns.values()).__getitem__)
+    return Table(name, list(columns), list(columns.values()).__getitem__, headed=False)
 
 
 def _readable(name: str) -> str:

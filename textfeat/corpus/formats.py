@@ -73,7 +73,7 @@ def _read(kind: str, data: bytes, path: Path, options: Options) -> Table:
         case "xlsx":
             return read_workbook(data, name, options)
         case "json" | "jsonl":
-            return read_json(data.decode(), name, options)
+            return read_json(data.decode(), name, options, lines=kind == "jsonl")
         case "parquet":
             return read_parquet(data, name)
     text = read_word(data, name) if kind == "docx" else document_text(data, name)

@@ -7,7 +7,7 @@ from textfeat.corpus.table import Table, as_text
 
 
 def is_frame(source: object) -> bool:
-    return hasattr(source, "columns") and hasattr(source, "shape")
+    return hasattr(source, "columns") and (hasattr(source, "iloc") or hasattr(source, "to_series"))
 
 
 def read_frame(frame: Any) -> Table:

@@ -21,7 +21,7 @@ def merge_spellings(names: list[str], kind: str, source: str) -> list[str]:
     for name, _ in Counter(names).most_common():
         spellings.setdefault(fold_name(name), []).append(name)
     usual = {
-        name: " ".join(same[0].split()) if key else ""
+        name: unicodedata.normalize("NFC", " ".join(same[0].split())) if key else ""
         for key, same in spellings.items()
         for name in same
     }

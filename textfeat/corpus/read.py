@@ -84,7 +84,8 @@ def _as_corpus(table: Table, options: Options) -> Corpus:
     """The chosen columns of one table. Ids stay empty where it has none."""
     picked = pick_columns(table, options)
     choice = ", ".join(f"{role} from {table.header[at]!r}" for role, at in picked.items())
-    log.info("%s: %s.", table.name, choice)
+    if table.headed:
+        log.info("%s: %s.", table.name, choice)
 
     def names(role: str) -> list[str] | None:
         return table.names(picked[role]) if role in picked else None

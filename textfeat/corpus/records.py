@@ -13,10 +13,11 @@ from textfeat.errors import InputError
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
-def read_json(text: str, name: str, options: Options) -> Table:
+def read_json(text: str, name: str, options: Options, *, lines: bool) -> Table:
     """Read one JSON value or a run of them, so that either ending may hold either layout."""
     values = list(_values(text, name))
-    records = _records(values[0], name, options) if len(values) == 1 else values
+    whole = len(values) == 1 and not (lines and _has_text(values[0], options))
+    records = _records(values[0], name, options) if whole else values
     rows = []
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict | str):
@@ -39,8 +40,8 @@ def read_json(text: str, name: str, options: Options) -> Table:
 
 
 def _values(text: str, name: str) -> Iterator[Any]:
-    # Numbers stay as they were written: a long id must not be rounded.
-    decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=_number)
+    # Decimals stay as they were written, so that an id such as 1.10 is not rounded.
+    decoder = json.JSONDecoder(strict=False, parse_float=_number)
     position = 0
     while (gap := _SPACE.match(text, position)) and gap.end() < len(text):
         try:
@@ -54,6 +55,10 @@ def _number(written: str) -> str:
     return written.removesuffix(".0")
 
 
+def _has_text(value: Any, options: Options) -> bool:
+    return isinstance(value, dict) and "text" in roles_named(value, options)
+
+
 def _records(value: Any, name: str, options: Options) -> list[Any]:
     """The records of a list, of an object of columns, or of an object that wraps a list."""
     if not isinstance(value, dict):
@@ -64,9 +69,6 @@ def _records(value: Any, name: str, options: Options) -> list[Any]:
     lists = [
         key for key, part in value.items() if isinstance(part, list) and dict in map(type, part[:1])
     ]
-    texts = [part for key, part in value.items() if "text" in roles_named([key], options)]
-    if any(isinstance(part, str) for part in texts) and not lists:
-        return [value]
     if len(lists) > 1:
         raise InputError(f"{name} holds several lists of records ({listing(lists)}). Keep one.")
     if lists:
@@ -74,7 +76,7 @@ def _records(value: Any, name: str, options: Options) -> list[Any]:
     if all(isinstance(part, list) for part in parts):
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     if all(isinstance(part, dict) for part in parts):
-        if not texts:
+        if not _has_text(value, options):
             return parts
         rows = dict.fromkeys(row for part in parts for row in part)
         return [{key: part.get(row) for key, part in value.items()} for row in rows]

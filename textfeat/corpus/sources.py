@@ -26,15 +26,13 @@ def read_source(source: Any, options: Options) -> tuple[str, list[Table], list[P
     found = {path: _documents_in(path, options) for path in paths}
     files = [file for path in paths for file in found[path] or [path] if file != STDIN]
 
-    tables, kinds = [], {"txt"} if any(found.values()) else set()
     # Poe/*.txt Shelley/*.txt, and Poe/ Shelley/, mean the same as the folder above them.
     flat = all(found.values()) and all(path in (f, f.parent) for path in paths for f in found[path])
     if len(paths) > 1 and flat:
-        root = Path(os.path.commonpath([file.parent.resolve() for file in files]))
-        located = [file.parent.resolve() / file.name for file in files]
-        tables.append(read_documents(located, root, name, options))
+        root = os.path.commonpath([os.path.normpath(file.absolute().parent) for file in files])
+        tables, kinds = [read_documents(files, Path(root), name, options)], {"txt"}
     else:
-        kinds = set()
+        tables, kinds = [], set()
         for path in paths:
             if found[path] not in ([], [path]):
                 table, kind = read_documents(found[path], path, str(path), options), "txt"

@@ -11,12 +11,17 @@ from textfeat.corpus.formulas import unescape
 
 @dataclass(frozen=True)
 class Table:
-    """`cells(i)` gives column i. It is a function so that unused columns cost nothing."""
+    """`cells(i)` gives column i. It is a function so that unused columns cost nothing.
+
+    `escaped` says that cells may carry the formula escape, and `headed` that the user wrote the
+    header, which we make up for a folder.
+    """
 
     name: str
     header: list[str]
     cells: Callable[[int], list[str]]
     escaped: bool = False
+    headed: bool = True
 
     def names(self, column: int) -> list[str]:
         """A column of ids, labels or the like, without the formula escape."""

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
 import io
 import logging
@@ -14,6 +14,8 @@ from textfeat.corpus.table import Table, as_text
 from textfeat.errors import InputError
 
 log = logging.getLogger(__name__)
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*+(?<!/)>')
 
 
 def read_workbook(data: bytes, name: str, options: Options) -> Table:
@@ -50,11 +52,11 @@ def _pick_sheet(book: Any, name: str, options: Options) -> Any:
     if options.sheet is not None:
         for title in book.sheet_names:
             if title.strip().casefold() == options.sheet.strip().casefold():
-                return book.get_sheet_by_name(title)
+                return book.get_sheet_by_name(title, load_merged_cells=True)
         found = listing(book.sheet_names)
         raise InputError(f"{name} has no sheet {options.sheet!r} for --sheet (found: {found}).")
     sheets = [
-        book.get_sheet_by_name(about.name)
+        book.get_sheet_by_name(about.name, load_merged_cells=True)
         for about in book.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     ]
@@ -97,18 +99,18 @@ def _note_cut_cells(rows: list[list[Any]], name: str) -> None:
 def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
     """The parser holds the whole rectangle, so one value in a far corner would fill the memory."""
     for part in archive.namelist():
-        if re.search(r"worksheets/[^/]+\.xml$", part):
-            height = width = 0
-            with archive.open(part) as stream:
-                while block := stream.read(limits.MB):
-                    filled = re.findall(rb' r="([A-Z]{1,3})(\d+)"[^>]*+(?<!/)>', block)
-                    height = max([height, *(int(row) for _, row in filled)])
-                    width = max([width, *map(_column_number, {column for column, _ in filled})])
-            if height * width > limits.SHEET_CELLS:
-                raise InputError(
-                    f"{name} has a sheet of {height:,} rows by {width:,} columns, over the limit "
-                    f"of {limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                )
+        height = width = 0
+        # Reading a part to its end also checks its checksum, and so the size that it declares.
+        with archive.open(part) as stream:
+            while "/media/" not in part and (block := stream.read(limits.MB)):
+                filled = _FILLED_CELL.findall(block) if "worksheets/" in part else []
+                height = max([height, *(int(row) for _, row in filled)])
+                width = max([width, *map(_column_number, {column for column, _ in filled})])
+        if height * width > limits.SHEET_CELLS:
+            raise InputError(
+                f"{name} has a sheet of {height:,} rows by {width:,} columns, over the limit "
+                f"of {limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
+            )
 
 
 def _column_number(letters: bytes) -> int:

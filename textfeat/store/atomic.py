@@ -11,11 +11,13 @@ from typing import BinaryIO
 
 from textfeat.errors import InputError, UsageError
 
+_STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
+
 
 def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
     """Refuse a path that cannot or must not be written, before any work is spent on it."""
     path = Path(path)
-    with _writing(path):
+    with writing(path):
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Name a file to write.")
         if path.is_file():
@@ -36,10 +38,11 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> N
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended without an error."""
     path = Path(path)
-    with _writing(path):
+    with writing(path):
         if is_stream(path):
-            # Appending keeps what the shell has already sent to a redirected /dev/stdout.
-            with open(os.open(path, os.O_WRONLY | os.O_APPEND), "wb") as stream:
+            # Opening a redirected /dev/stdout anew would overwrite what it already holds.
+            standard = _STANDARD_STREAMS.get(str(path))
+            with os.fdopen(os.dup(standard), "wb") if standard else path.open("ab") as stream:
                 yield stream
             return
         target = Path(os.path.realpath(path))  # A link stays a link.
@@ -63,7 +66,7 @@ def _beside(target: Path) -> Path:
 
 def is_stream(path: Path) -> bool:
     """A device, a pipe or an open descriptor: written to, never replaced."""
-    if re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", str(path)):
+    if str(path) in _STANDARD_STREAMS or re.fullmatch(r"/(dev|proc/\w+)/fd/\d+", str(path)):
         return True
     try:
         return not stat.S_ISREG(path.stat().st_mode)
@@ -72,12 +75,14 @@ def is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path | None) -> Iterator[None]:
+    """Turn a failure to write a file, or standard output for None, into an InputError."""
     try:
         yield
     except BrokenPipeError:
         raise  # A reader that has seen enough is no fault.
     except OSError as error:
-        missing = isinstance(error, FileNotFoundError) and not path.parent.exists()
-        cause = f"there is no folder {path.parent}" if missing else error.strerror or error
-        raise InputError(f"Cannot write {path}: {cause}.") from error
+        cause = error.strerror or str(error)
+        if path and isinstance(error, FileNotFoundError) and not path.parent.exists():
+            cause = f"there is no folder {path.parent}"
+        raise InputError(f"Cannot write {path or 'standard output'}: {cause}.") from error

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from textfeat.corpus.formulas import escape
 from textfeat.corpus.limits import EXCEL_CELL_CHARACTERS
 from textfeat.errors import InputError, UsageError
-from textfeat.store.atomic import is_stream, replacing
+from textfeat.store.atomic import is_stream, replacing, writing
 
 Columns = Mapping[str, Sequence[str] | NDArray[Any]]
 
@@ -40,8 +40,9 @@ def write_table(columns: Columns, path: Path | None) -> None:
     """Write columns of equal length to a file, or as CSV to standard output for None."""
     check_table_path(path)
     if path is None:
-        sys.stdout.flush()
-        _write_lines(columns, sys.stdout.buffer)
+        with writing(None):
+            sys.stdout.flush()
+            _write_lines(columns, sys.stdout.buffer)
         return
     with replacing(path) as file:
         _WRITERS.get(path.suffix.lower(), _write_lines)(columns, file)
@@ -84,7 +85,7 @@ def _write_lines(columns: Columns, file: BinaryIO, dialect: str = "excel", end: 
             file.write((line.removesuffix("\r\n") + end).encode())
 
     # Quotes around every text tell a reader that a TSV uses them.
-    quoting = csv.QUOTE_NONNUMERIC if dialect == "excel-tab" else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONNUMERIC if dialect == "excel-tab" else csv.QUOTE_MINIMAL
     writer = csv.writer(Lines(), dialect, quoting=quoting)
     writer.writerow(map(shown, _header(columns)))
     writer.writerows(map(shown, row) for row in _rows(columns))
@@ -136,9 +137,12 @@ def _write_workbook(columns: Columns, file: BinaryIO) -> None:
         sheet.freeze_panes(1, 0)
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
-                # write() would take some texts for formulas or links.
-                write = sheet.write_string if isinstance(cell, str) else sheet.write
-                write(number, column, cell)
+                if not isinstance(cell, str):
+                    sheet.write(number, column, cell)
+                elif cell.startswith("<r>"):  # In one piece this would be taken for markup.
+                    sheet.write_rich_string(number, column, "<", "r", cell[2:])
+                else:  # write() would take some texts for formulas or links.
+                    sheet.write_string(number, column, cell)
     file.write(packed.getbuffer())
 
 
