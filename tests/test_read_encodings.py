@@ -31,6 +31,16 @@ def test_usual_encodings_need_no_option(path, text, encoding):
     assert read_corpus(path).texts == [text.strip()] * 2
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [(["Толстой", "Чехов"], "cp1251"), (["Brontë", "Poe"], "cp1252")],
+)
+def test_foreign_names_beside_english_texts(path, names, encoding):
+    rows = "".join(f"{name},It was the best of all the evenings we had\n" for name in names * 50)
+    path.write_bytes(f"author,text\n{rows}".encode(encoding))
+    assert read_corpus(path).labels == names * 50
+
+
 def test_the_encoding_may_show_late(path):
     text = "plain words\n" * 30_000 + RUSSIAN
     path.write_bytes(text.encode("cp1251"))

@@ -58,6 +58,11 @@ def test_a_merged_author_belongs_to_every_row(tmp_path):
     assert read_corpus(tmp_path / "c.xlsx").labels == ["Poe", "Poe", ""]
 
 
+def test_shared_texts_count_each_time_they_are_used(workbook):
+    with pytest.raises(InputError, match="once unpacked, is over the limit of 512 MB"):
+        read_corpus(workbook(A=[["text"], *[["x" * 32_000]] * 17_000]))
+
+
 def test_workbook_limits(tmp_path, monkeypatch):
     with Workbook(tmp_path / "c.xlsx") as book:
         sheet = book.add_worksheet()

@@ -72,10 +72,7 @@ def _detect(data: bytes, name: str) -> str:
         return "utf-8"
     import chardet
 
-    # ASCII tells nothing, so start near the first other byte, in step with UTF-16 and UTF-32.
-    other = re.search(rb"[\0\x80-\xff]", data)
-    start = max(0, other.start() - 100) // 4 * 4 if other else 0
-    sample = data[start : start + 2 * _SAMPLE]
+    sample = _sample(data)
     guess = chardet.detect(
         sample,
         max_bytes=_SAMPLE,
@@ -92,6 +89,19 @@ def _detect(data: bytes, name: str) -> str:
         )
     log.info("%s: read as %s. If that is wrong, name its --encoding.", name, encoding)
     return encoding
+
+
+def _sample(data: bytes) -> bytes:
+    """The part of a file that tells most about its encoding."""
+    if 0 in data[:_SAMPLE] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data
+    first = re.search(rb"[\x80-\xff]", data)
+    start = max(0, first.start() - 100) if first else 0
+    part = data[start : start + 2 * _SAMPLE]
+    # Russian or Chinese words go alone, or English texts would outvote their authors' names.
+    if re.search(rb"([\xb0-\xff])(?!\1)[\xa1-\xff]{3}", part):
+        return b" ".join(word for word in re.findall(rb"[0-\xff]+", part) if not word.isascii())
+    return data[start:]
 
 
 def _is_damaged_utf8(data: bytes) -> bool:

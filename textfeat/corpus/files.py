@@ -70,8 +70,7 @@ def open_office(data: bytes, name: str) -> zipfile.ZipFile:
     """A workbook or Word file, which is a zip of XML parts, unless it unpacks to too much."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     size = sum(part.file_size for part in archive.infolist() if "/media/" not in part.filename)
-    fix = "Split it, or save it as CSV or plain text."
-    limits.check_size(size, limits.OFFICE_BYTES, f"{name}, once unpacked,", fix)
+    limits.check_office(size, name)
     return archive
 
 

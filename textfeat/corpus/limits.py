@@ -17,3 +17,8 @@ def check_size(size: int, limit: int, subject: str, fix: str) -> None:
 
 def check_document(size: int, subject: str) -> None:
     check_size(size, DOCUMENT_BYTES, subject, "Split it into several documents.")
+
+
+def check_office(size: int, name: str) -> None:
+    fix = "Split it, or save it as CSV or plain text."
+    check_size(size, OFFICE_BYTES, f"{name}, once unpacked,", fix)

@@ -2,12 +2,11 @@
 
 import io
 import logging
-import re
-import zipfile
 from typing import Any
 
 from textfeat.corpus import limits
 from textfeat.corpus.columns import HEADER_ROWS, find_header, listing, note_titles, roles_named
+from textfeat.corpus.extent import check_extent
 from textfeat.corpus.files import open_office
 from textfeat.corpus.options import Options
 from textfeat.corpus.table import Table, as_text
@@ -15,14 +14,12 @@ from textfeat.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*+(?<!/)>')
-
 
 def read_workbook(data: bytes, name: str, options: Options) -> Table:
     from python_calamine import CalamineWorkbook
 
     if data.startswith(b"PK"):
-        _check_extent(open_office(data, name), name)
+        check_extent(open_office(data, name), name)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheet = _pick_sheet(book, name, options)
     if len(book.sheet_names) > 1:
@@ -94,24 +91,3 @@ def _note_cut_cells(rows: list[list[Any]], name: str) -> None:
             "Keep long texts in a CSV or as a folder of files.",
             *(name, listing(cut, 5), f"{full:,}"),
         )
-
-
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """The parser holds the whole rectangle, so one value in a far corner would fill the memory."""
-    for part in archive.namelist():
-        height = width = 0
-        # Reading a part to its end also checks its checksum, and so the size that it declares.
-        with archive.open(part) as stream:
-            while "/media/" not in part and (block := stream.read(limits.MB)):
-                filled = _FILLED_CELL.findall(block) if "worksheets/" in part else []
-                height = max([height, *(int(row) for _, row in filled)])
-                width = max([width, *map(_column_number, {column for column, _ in filled})])
-        if height * width > limits.SHEET_CELLS:
-            raise InputError(
-                f"{name} has a sheet of {height:,} rows by {width:,} columns, over the limit "
-                f"of {limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-            )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
