@@ -7,7 +7,9 @@ from textfeat.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from textfeat.corpus import Corpus, read_corpus
+    from textfeat.estimators.style import StyleVectorizer
     from textfeat.estimators.vectorizers import CountVectorizer, HashingVectorizer, TfidfVectorizer
+    from textfeat.features.style.table import style_table
 
 # Each name is imported on first use, so that `--help` waits for neither Numba nor scikit-learn.
 _HOMES = {
@@ -16,6 +18,8 @@ _HOMES = {
     "CountVectorizer": "estimators.vectorizers",
     "HashingVectorizer": "estimators.vectorizers",
     "TfidfVectorizer": "estimators.vectorizers",
+    "StyleVectorizer": "estimators.style",
+    "style_table": "features.style.table",
 }
 
 

@@ -10,8 +10,10 @@ from textfeat.errors import UsageError, unknown_name
 
 TOKENIZERS = ("default", "sklearn", "jieba", "whitespace")
 WEIGHTS = ("count", "binary", "tfidf", "sublinear", "bm25")
+MODELS = ("auto", "lr", "nb", "svm", "knn")
+METRICS = ("log_loss", "accuracy", "macro_f1")
 STOP_LISTS = ("nltk", "english")  # the second is scikit-learn's
-STYLES = ("basic",)
+STYLES = ("basic", "full")
 MAX_ORDER = 20
 MAX_HASH = 2**26
 

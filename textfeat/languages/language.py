@@ -1,15 +1,15 @@
 """The description of a language."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
 
 from textfeat.errors import UsageError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     code: str
     name: str  # as NLTK spells it
@@ -17,7 +17,24 @@ class Language:
     stands_for_script: bool = False  # `--lang auto` takes words in this script to be ours
     has_stems: bool = True
     lemmatize: Callable[[str], str] | None = None
-    sentence_splitter: Callable[[str], list[str]] | None = None
+    # For style measures; docs/style.md has the names to use. Word lists are space-separated and
+    # spelled as tokens are. A measure is missing where its field is left out.
+    function_words: Mapping[str, str] = field(default_factory=dict)  # by class
+    abbreviations: str = ""  # their period seldom ends a sentence
+    dash_dialogue: bool = False  # a dash may open speech
+    part_of_speech: Callable[[str], str | None] | None = None
+    syllables: Callable[[str], int] | None = None
+    # By formula: the constant, and the weights of words per sentence and syllables per word.
+    readability: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)
+
+    @cached_property
+    def function_classes(self) -> dict[str, str]:
+        """The class of each function word."""
+        return {word: name for name, words in self.function_words.items() for word in words.split()}
+
+    @cached_property
+    def abbreviation_set(self) -> frozenset[str]:
+        return frozenset(self.abbreviations.split())
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -41,15 +58,6 @@ class Language:
 
         stem: Callable[[str], str] = SnowballStemmer(self.name).stem
         return stem
-
-    def sentences(self, text: str) -> list[str]:
-        import sentencex
-
-        # The splitters take UTF-8, which cannot hold a lone surrogate.
-        text = text.encode(errors="replace").decode()
-        if self.sentence_splitter:
-            return self.sentence_splitter(text)
-        return list(sentencex.segment(self.code, text))
 
     def amount_in(self, text: str) -> int:
         """UTF-8 bytes in this script: one Han character says as much as three Latin letters."""
