@@ -1,0 +1,56 @@
+"""The command line. A command parses options, calls the library and prints.
+
+Commands import the library inside their bodies, so that `--help` loads none of it.
+"""
+
+import os
+import signal
+import sys
+
+import click
+from textfeat.cli import classify, inspect, predict, tokenize, vectorize
+from textfeat.cli.terminal import complain
+
+from textfeat.errors import InputError, UsageError
+
+
+@click.group(
+    commands=[
+        vectorize.command,
+        classify.command,
+        predict.command,
+        tokenize.command,
+        inspect.command,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="textfeat")
+def textfeat() -> None:
+    """Turn English, Chinese and Russian text into sparse features, and tell who wrote it."""
+
+
+def main() -> None:
+    """Exits with 0 for success, 1 for input that cannot be used, and 2 for wrong usage."""
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # As an exception, so that a half-written output is cleared away.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        textfeat.main(prog_name="textfeat", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except (InputError, UsageError) as error:
+        complain(str(error))
+        _leave(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        complain("Out of memory. Try fewer n-gram orders, or a part of the corpus.")
+        _leave(1)
+    except click.Abort:
+        _leave(130)
+
+
+def _leave(status: int) -> None:
+    """Without waiting for threads that are still in a kernel."""
+    sys.stderr.flush()
+    os._exit(status)

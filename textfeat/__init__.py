@@ -3,27 +3,53 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textfeat.errors import InputError, UsageError
-
 if TYPE_CHECKING:
-    from textfeat.corpus import Corpus, read_corpus
-    from textfeat.estimators.style import StyleVectorizer
-    from textfeat.estimators.vectorizers import CountVectorizer, HashingVectorizer, TfidfVectorizer
-    from textfeat.features.style.table import style_table
+    from textfeat.corpus import Corpus as Corpus
+    from textfeat.corpus import read_corpus as read_corpus
+    from textfeat.errors import InputError as InputError
+    from textfeat.errors import UsageError as UsageError
+    from textfeat.estimators.classifier import AuthorClassifier as AuthorClassifier
+    from textfeat.estimators.style import StyleVectorizer as StyleVectorizer
+    from textfeat.estimators.vectorizers import CountVectorizer as CountVectorizer
+    from textfeat.estimators.vectorizers import HashingVectorizer as HashingVectorizer
+    from textfeat.estimators.vectorizers import TfidfVectorizer as TfidfVectorizer
+    from textfeat.evaluation.classify import classify as classify
+    from textfeat.features.style.table import style_table as style_table
+    from textfeat.features.vectorize import tokenize as tokenize
+    from textfeat.features.vectorize import vectorize as vectorize
+    from textfeat.models.explain import explain as explain
+    from textfeat.store.saved import load as load
+    from textfeat.store.saved import save as save
 
 # Each name is imported on first use, so that `--help` waits for neither Numba nor scikit-learn.
 _HOMES = {
+    "AuthorClassifier": "estimators.classifier",
     "Corpus": "corpus",
-    "read_corpus": "corpus",
     "CountVectorizer": "estimators.vectorizers",
     "HashingVectorizer": "estimators.vectorizers",
-    "TfidfVectorizer": "estimators.vectorizers",
+    "InputError": "errors",
     "StyleVectorizer": "estimators.style",
+    "TfidfVectorizer": "estimators.vectorizers",
+    "UsageError": "errors",
+    "classify": "evaluation.classify",
+    "explain": "models.explain",
+    "load": "store.saved",
+    "read_corpus": "corpus",
+    "save": "store.saved",
     "style_table": "features.style.table",
+    "tokenize": "features.vectorize",
+    "vectorize": "features.vectorize",
 }
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'textfeat' has no attribute {name!r}")
     return getattr(import_module(f"textfeat.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

@@ -150,7 +150,7 @@ def _count_runs(keys: Array, ends: Offsets, mask: int, indices: Ids, counts: Ids
         last, repeats, end = -1, 0, ends[row + 1]
         for at in range(start, end):
             column = keys[np.uint64(at)] & mask
-            is_new = np.int64(column != last)
+            is_new = int(column != last)
             filled += is_new
             repeats = (repeats & (is_new - 1)) + 1
             indices[np.uint64(filled - 1)] = column

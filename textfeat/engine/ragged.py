@@ -1,6 +1,6 @@
 """Rows of integers of unequal length: strings as code points, or texts as token ids."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,7 +18,7 @@ def offsets_of(lengths: Array) -> Offsets:
     return offsets
 
 
-def string_offsets(strings: Sequence[Sequence[object]]) -> Offsets:
+def string_offsets(strings: Sequence[Sized]) -> Offsets:
     return offsets_of(np.fromiter(map(len, strings), np.int64, len(strings)))
 
 

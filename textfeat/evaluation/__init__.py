@@ -1,0 +1,1 @@
+"""Scores that hold on new works: leak checks, cross-validation and metrics."""

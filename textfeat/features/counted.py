@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from textfeat.engine.compiled import Array, Floats
-from textfeat.engine.sparse import csr
+from textfeat.engine.sparse import csr, stack_rows
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.features.style import measure_style
 from textfeat.features.vocabulary import Vocabulary, count_in, preset
@@ -33,6 +33,14 @@ class Counted:
 
     def __len__(self) -> int:
         return len(self.style)
+
+    def __add__(self, other: "Counted") -> "Counted":
+        """These rows, then the other's, which are in the same columns."""
+        blocks = {
+            unit: stack_rows([counts, other.blocks[unit]], counts.shape[1])
+            for unit, counts in self.blocks.items()
+        }
+        return replace(self, blocks=blocks, style=np.vstack([self.style, other.style]))
 
     def take(self, rows: Array) -> "Counted":
         blocks = {unit: counts[rows] for unit, counts in self.blocks.items()}

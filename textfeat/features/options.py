@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from textfeat.corpus import read_text
 from textfeat.engine.characters import KINDS
@@ -41,7 +41,7 @@ def make_settings(**options: Any) -> Settings:
     return settings
 
 
-def _is_path(source: object) -> bool:
+def _is_path(source: object) -> TypeGuard[str | PathLike[str]]:
     return isinstance(source, str | PathLike)
 
 

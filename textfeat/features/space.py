@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
-from textfeat.engine.compiled import Array
+from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.renumbering import ranks_of
 from textfeat.engine.sparse import document_frequencies, take_columns
 from textfeat.features.counted import Counted, Counter, count_texts
 from textfeat.features.limits import within_limits
+from textfeat.features.missing import filled, medians
 from textfeat.features.notices import notice_mixed_scripts
 from textfeat.features.style import style_names
 from textfeat.features.vocabulary import Hashed
@@ -25,6 +26,7 @@ class FeatureSpace:
 
     counter: Counter
     weightings: Mapping[str, Weighting]
+    style_medians: Floats
 
     @classmethod
     def fit(cls, texts: Sequence[str], settings: Settings) -> tuple["FeatureSpace", Counted]:
@@ -41,7 +43,8 @@ class FeatureSpace:
                     counts = take_columns(counts, ranks_of(kept), len(frequencies))
             blocks[unit], weightings[unit] = counts, Weighting.fit(counts, frequencies, settings)
         counter = Counter(settings, vocabularies)
-        return cls(counter, weightings), replace(counted, counter=counter, blocks=blocks)
+        space = cls(counter, weightings, medians(counted.style))
+        return space, replace(counted, counter=counter, blocks=blocks)
 
     @property
     def settings(self) -> Settings:
@@ -49,7 +52,7 @@ class FeatureSpace:
 
     def weigh(self, counted: Counted) -> csr_matrix:
         blocks = [self.weightings[unit].apply(counts) for unit, counts in counted.blocks.items()]
-        return side_by_side(blocks, counted.style)
+        return side_by_side(blocks, filled(counted.style, self.style_medians))
 
     def names(self) -> Array:
         vocabularies = self.counter.vocabularies
@@ -72,13 +75,10 @@ class Features:
 
     space: FeatureSpace
     counted: Counted
+    matrix: csr_matrix
     ids: list[str]
     labels: list[str] | None
     groups: list[str] | None
-
-    @cached_property
-    def matrix(self) -> csr_matrix:
-        return self.space.weigh(self.counted)
 
     @cached_property
     def names(self) -> list[str]:

@@ -13,7 +13,8 @@ def as_texts(texts: Any, *, anything: bool = False) -> list[str]:
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         kind = type(texts).__name__
         raise InputError(f"Expected a list of texts, but got one {kind}. For one text, use [text].")
-    if len(shape := getattr(texts, "shape", ())) == 2:
+    shape: tuple[int, ...] = getattr(texts, "shape", ())
+    if len(shape) == 2:
         if shape[1] != 1 or hasattr(texts, "columns"):
             raise InputError(
                 "Expected a list of texts, but got a table. Pass its text column, as in "

@@ -12,6 +12,7 @@ from textfeat.engine.renumbering import ranks_of
 from textfeat.engine.sparse import document_frequencies, take_columns
 from textfeat.features.counted import Counted
 from textfeat.features.limits import within_limits
+from textfeat.features.missing import filled, medians
 from textfeat.features.space import side_by_side
 from textfeat.features.weighting import Weighting
 from textfeat.settings import Settings
@@ -21,7 +22,7 @@ from textfeat.settings import Settings
 class View:
     kept: Mapping[str, Array]  # for each block used, a flag for each column
     weightings: Mapping[str, Weighting]
-    style_range: Floats  # the lowest and highest value of each measure used
+    style_range: Floats  # the lowest, median and highest value of each measure used
 
     @classmethod
     def fit(cls, counted: Counted, settings: Settings) -> tuple["View", csr_matrix]:
@@ -37,7 +38,8 @@ class View:
             weightings[unit] = Weighting.fit(counts, frequencies[kept[unit]], settings)
             blocks.append(weightings[unit].apply(counts))
         style = counted.style if settings.style else counted.style[:, :0]
-        view = cls(kept, weightings, np.array([style.min(axis=0), style.max(axis=0)]))
+        style = filled(style, middle := medians(style))
+        view = cls(kept, weightings, np.array([style.min(axis=0), middle, style.max(axis=0)]))
         return view, view._joined(blocks, counted)
 
     @property
@@ -53,8 +55,8 @@ class View:
 
     def _joined(self, blocks: list[csr_matrix], counted: Counted) -> csr_matrix:
         # From 0 to 1, like the n-grams beside them. Naive Bayes must never see less than 0.
-        low, high = self.style_range
-        style = counted.style[:, : len(low)].clip(low, high)
+        low, middle, high = self.style_range
+        style = filled(counted.style[:, : len(low)], middle).clip(low, high)
         return side_by_side(blocks, (style - low) / np.where(high > low, high - low, 1))
 
 

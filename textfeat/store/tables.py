@@ -23,12 +23,12 @@ Columns = Mapping[str, Sequence[str] | NDArray[Any]]
 
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
 # Control characters, the marks that reorder a line, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     r"""The text with control characters, line breaks and tabs too, spelled out as \x1b or \n."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def check_table_path(path: Path | None) -> None:
@@ -103,7 +103,7 @@ def _write_json_lines(columns: Columns, file: BinaryIO) -> None:
     for row in _rows(columns):
         line = json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False)
         # JSON allows U+2028 raw, but many readers end the line there.
-        line = _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+        line = UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
         file.write(f"{line}\n".encode())
 
 

@@ -1,0 +1,49 @@
+"""A command's inputs and outputs."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textfeat.cli.options import Given
+
+from textfeat.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from textfeat.corpus import Corpus
+    from textfeat.features.space import Features
+
+
+def check_outputs(
+    outputs: Iterable[Path | None], inputs: Iterable[Path | None], tokens: Given | None = None
+) -> None:
+    """Before any work: each output can be written, and is neither an input nor another output."""
+    from textfeat.store.atomic import check_output, is_stream
+
+    lists = [
+        Path(path) for name, path in (tokens or {}).items() if name in ("stop_words", "user_dict")
+    ]
+    sources, taken = [*filter(None, inputs), *lists], set()
+    for path in filter(None, outputs):
+        check_output(path, sources)
+        if path.resolve() in taken and not is_stream(path):
+            raise UsageError(f"Two outputs are both named {path}. Name another file for one.")
+        taken.add(path.resolve())
+
+
+def read_texts(paths: Sequence[Path], reading: Given) -> "Corpus":
+    from textfeat.corpus import read_corpus
+    from textfeat.store.archive import is_archive
+
+    for path in filter(is_archive, paths):
+        if path.exists():
+            raise InputError(f"{path} is a feature or model file, and this needs the texts.")
+    return read_corpus([str(path) for path in paths], **reading)
+
+
+def read_texts_or_features(paths: Sequence[Path], reading: Given) -> "Corpus | Features":
+    from textfeat.store.archive import is_archive
+    from textfeat.store.saved import load_features
+
+    if len(paths) == 1 and is_archive(paths[0]):
+        return load_features(paths[0])
+    return read_texts(paths, reading)

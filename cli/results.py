@@ -1,0 +1,101 @@
+"""Scores and predictions as tables."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from textfeat.cli.terminal import say, say_table
+
+if TYPE_CHECKING:
+    from textfeat.evaluation.classify import Evaluation
+    from textfeat.models.model import Model, Predictions
+
+Table = dict[str, Any]
+
+_MOST_ROWS = 50
+_WIDEST_CONFUSION = 12
+
+
+def prediction_table(
+    ids: Sequence[str], predictions: "Predictions", explained: "tuple[Model, Sequence[str]] | None"
+) -> Table:
+    table = predictions.table(ids)
+    if blank := sum(map(bool, predictions.notes)):
+        logging.getLogger("textfeat").warning(
+            f"{blank:,} of {len(ids):,} texts get no prediction. Each one's note says why."
+        )
+    if explained:
+        from textfeat.models.explain import explain
+
+        explanations = explain(*explained)
+        table["runner_up"] = [each.runner_up if each else "" for each in explanations]
+        table["evidence"] = [str(each or "") for each in explanations]
+    return table
+
+
+def as_records(table: Table) -> list[dict[str, Any]]:
+    columns = [cells.tolist() if hasattr(cells, "tolist") else cells for cells in table.values()]
+    return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def say_predictions(records: Sequence[dict[str, Any]]) -> None:
+    extra = [
+        name for name in ("runner_up", "evidence", "note") if any(r.get(name) for r in records)
+    ]
+    say_table(
+        [
+            "Text",
+            "Prediction",
+            "Probability",
+            *(name.replace("_", "-").capitalize() for name in extra),
+        ],
+        [
+            [row["id"], row["prediction"], row.get(f"p_{row['prediction']}"), *map(row.get, extra)]
+            for row in records[:_MOST_ROWS]
+        ],
+    )
+    if len(records) > _MOST_ROWS:
+        say(f"… and {len(records) - _MOST_ROWS:,} more. Write them all with -o FILE.")
+
+
+def say_scores(evaluation: "Evaluation") -> None:
+    scores = evaluation.scores
+    low, high = scores.accuracy_interval
+    say(f"Scores: {evaluation.method}, {scores.texts:,} texts", "")
+    rows = [
+        ["Accuracy", scores.accuracy, f"95% interval {low:.3f} to {high:.3f}"],
+        ["Majority baseline", scores.majority_baseline, ""],
+        ["Macro-F1", scores.macro_f1, ""],
+        ["Log loss", scores.log_loss, ""],
+        [
+            "Calibration error",
+            scores.calibration_error,
+            f"mean confidence {scores.mean_confidence:.3f}",
+        ],
+    ]
+    if scores.unpredicted:
+        rows.append(["No prediction", scores.unpredicted, "counted as errors"])
+    say_table(None, rows)
+    say("")
+    per_class = [[name, *vars(own).values()] for name, own in scores.per_class.items()]
+    say_table(["Class", "Precision", "Recall", "F1", "Texts"], per_class[:_MOST_ROWS])
+    if len(per_class) > _MOST_ROWS:
+        say(f"… and {len(per_class) - _MOST_ROWS:,} more classes, which --json lists.")
+    say("")
+    _say_confusion(scores.classes, scores.confusion)
+    for note in evaluation.notes:
+        say("", note)
+
+
+def _say_confusion(classes: list[str], confusion: list[list[int]]) -> None:
+    rows = list(zip(classes, confusion, strict=True))
+    if len(classes) <= _WIDEST_CONFUSION:
+        say_table(["True ↓  predicted →", *classes], [[name, *counts] for name, counts in rows])
+        return
+    errors = [
+        (truth, taken, count)
+        for truth, counts in rows
+        for taken, count in zip(classes, counts, strict=True)
+        if count and taken != truth
+    ]
+    say_table(["Most confused", "Taken for", "Texts"], sorted(errors, key=lambda e: -e[2])[:10])

@@ -1,0 +1,5 @@
+"""`python -m textfeat`."""
+
+from textfeat.cli import main
+
+main()

@@ -1,0 +1,89 @@
+"""The default classifier, with scikit-learn's contract."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from textfeat.corpus import Corpus
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.threads import running
+from textfeat.errors import InputError
+from textfeat.estimators.base import TextEstimator
+from textfeat.evaluation.classify import classify
+from textfeat.features.texts import as_texts
+from textfeat.models.explain import Explanation, explain
+from textfeat.models.model import Predictions
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class AuthorClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
+    """Tells who wrote a text, from the text itself. `textfeat.save(fitted.model_, path)` keeps it.
+
+    `params` are the command line's `--param`, and `features` its feature options, as in
+    `{"ngram": (1, 2), "min_df": 2}`.
+    """
+
+    model: str = "auto"
+    params: Mapping[str, float] | None = None
+    features: Mapping[str, Any] | None = None
+    random_state: int | None = 0
+
+    def fit(self, X: Iterable[str], y: Any, groups: Any = None) -> Self:
+        """Texts of one group (a work) are kept together wherever the fit holds texts out."""
+        texts, y = as_texts(X), column_or_1d(y, warn=True)
+        check_consistent_length(texts, y, groups)
+        if pd.isna(y).any():
+            raise InputError("Some texts have no label. Leave them out of fit, and predict them.")
+        y = np.array(y.tolist()) if y.dtype == object else y
+        check_classification_targets(y)
+        works = None if groups is None else ["" if pd.isna(g) else str(g) for g in groups]
+        corpus = Corpus(texts, list(map(str, range(len(texts)))), list(map(str, y)), works)
+        defaults = TextEstimator()._token_options()
+        given = {k: v for k, v in self._token_options().items() if v is not defaults[k]}
+        with running(self.n_jobs):
+            self.model_ = classify(
+                corpus,
+                model=self.model,
+                params=self.params,
+                evaluate=False,
+                seed=self.random_state or 0,
+                **given | dict(self.features or {}),
+            ).model
+        self.classes_ = np.array([c for c in np.unique(y) if str(c) in self.model_.classes])
+        return self
+
+    def predict_proba(self, X: Iterable[str]) -> Floats:
+        """A column for each of `classes_`. A text that gives no evidence gets the priors."""
+        predictions = self._predictions(X)
+        columns = {name: column for column, name in enumerate(predictions.classes)}
+        return predictions.probabilities[:, [columns[str(label)] for label in self.classes_]]
+
+    def predict(self, X: Iterable[str]) -> Array:
+        """The likeliest class, with a warning where a text gives no evidence."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likeliest])
+
+    def explain(self, X: Iterable[str], top: int = 8) -> list[Explanation | None]:
+        """For each text, the words and phrases that count most against the runner-up."""
+        check_is_fitted(self)
+        with running(self.n_jobs):
+            return explain(self.model_, as_texts(X), top)
+
+    def _predictions(self, texts: Iterable[str]) -> Predictions:
+        check_is_fitted(self)
+        with running(self.n_jobs):
+            predictions = self.model_.predictions(as_texts(texts))
+        if blank := [(row, note) for row, note in enumerate(predictions.notes) if note]:
+            warnings.warn(
+                f"{len(blank):,} texts give no evidence and get the class priors "
+                f"(text {blank[0][0]}: {blank[0][1]}).",
+                stacklevel=3,
+            )
+        return predictions

@@ -1,0 +1,133 @@
+"""Rows to classify, whether they come as texts or as a feature file's counts."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textfeat.corpus import Corpus
+from textfeat.corpus.labels import fold_name
+from textfeat.engine.compiled import Array
+from textfeat.errors import InputError, unknown_name
+from textfeat.evaluation.duplicates import duplicate_rows, duplicate_texts
+from textfeat.evaluation.leaks import Relations
+from textfeat.features.counted import Counted
+from textfeat.features.space import Features
+from textfeat.models.model import Model, Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    content: list[str] | Counted
+    ids: list[str]
+    labels: list[str]  # "" for none, like the groups
+    groups: list[str]
+    name: str
+
+    @classmethod
+    def of(cls, data: Corpus | Features, like: Corpus | Features | None = None) -> "Dataset":
+        """With `like`, as texts or in the counts of that training data."""
+        content = data.texts if isinstance(data, Corpus) else data.counted
+        name = data.name if isinstance(data, Corpus) else "the feature file"
+        if isinstance(like, Features) and isinstance(data, Corpus):
+            content = like.space.counter.count(data.texts)
+        elif like is not None and isinstance(data, Features):
+            if not (
+                isinstance(like, Features)
+                and (like.settings, like.names) == (data.settings, data.names)
+            ):
+                raise InputError(
+                    "The test features have other columns than the training data. Give --test a "
+                    "corpus, or make the file with `vectorize --like` the training features."
+                )
+        elif like is None and not any(data.labels or ()):
+            raise InputError(f"{name} has no labels to learn from. Name their column with --label.")
+        blank = [""] * len(data.ids)
+        return cls(content, data.ids, data.labels or blank, data.groups or blank, name)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, rows: Array) -> "Dataset":
+        if len(rows) == len(self):
+            return self
+
+        def pick(cells: list[str]) -> list[str]:
+            return [cells[row] for row in rows.tolist()]
+
+        content = (
+            self.content.take(rows) if isinstance(self.content, Counted) else pick(self.content)
+        )
+        return Dataset(content, pick(self.ids), pick(self.labels), pick(self.groups), self.name)
+
+    def joined(self, other: "Dataset") -> "Dataset":
+        content = self.content + other.content  # type: ignore[operator]
+        cells = self.ids + other.ids, self.labels + other.labels, self.groups + other.groups
+        return Dataset(content, *cells, self.name)
+
+    def spelled_like(self, names: Sequence[str]) -> "Dataset":
+        """With labels that differ from these names only in case or spaces spelled as they are."""
+        spellings = {fold_name(name): name for name in names} | {name: name for name in names}
+        new = {
+            old: spellings.get(old) or spellings.get(fold_name(old), old)
+            for old in set(self.labels)
+        }
+        return replace(self, labels=[new[label] for label in self.labels])
+
+    def without_labels(self, unknown: Sequence[str]) -> "Dataset":
+        labels = self.spelled_like(unknown).labels
+        return replace(self, labels=["" if label in unknown else label for label in labels])
+
+    def split(self) -> tuple["Dataset", "Dataset"]:
+        """The rows with a label, and those without."""
+        has_label = np.array([bool(label) for label in self.labels], bool)
+        return self.take(np.flatnonzero(has_label)), self.take(np.flatnonzero(~has_label))
+
+    def without_empty(self) -> "Dataset":
+        if isinstance(self.content, Counted):
+            blocks = self.content.blocks.values()
+            filled = (
+                sum((np.diff(counts.indptr) for counts in blocks), np.full(len(self), not blocks))
+                > 0
+            )
+        else:
+            filled = np.array([bool(text) and not text.isspace() for text in self.content], bool)
+        if not filled.any():
+            raise InputError(f"{self.name} has no labelled row with any text in it.")
+        if not filled.all():
+            logging.getLogger(__name__).warning(
+                f"{np.count_nonzero(~filled):,} empty texts are left out of training."
+            )
+        return self.take(np.flatnonzero(filled))
+
+    def relations(self) -> Relations:
+        return Relations.of(self.groups, self._copies())
+
+    def overlap_with(self, training: "Dataset") -> dict[str, int]:
+        """How many of these rows have a copy, and how many a work, on the training side."""
+        copies = training.joined(self)._copies()
+        works = set(zip(training.labels, training.groups, strict=True))
+        own = zip(self.labels, self.groups, strict=True)
+        return {
+            "duplicates": int(np.isin(copies[len(training) :], copies[: len(training)]).sum()),
+            "same_work": sum(bool(work[1]) and work in works for work in own),
+        }
+
+    def predicted_by(self, model: Model) -> Predictions:
+        if isinstance(self.content, Counted):
+            return model.predictions_from_counts(self.content)
+        return model.predictions(self.content)
+
+    def _copies(self) -> Array:
+        if not isinstance(self.content, Counted):
+            return duplicate_texts(self.content)
+        blocks = list(self.content.blocks.values())
+        return duplicate_rows(blocks[0]) if blocks else np.arange(len(self))
+
+
+def require_labels(wanted: Sequence[str], labels: Sequence[str]) -> None:
+    present = {fold_name(label): label for label in set(labels) if label}
+    for label in wanted:
+        if fold_name(label) not in present:
+            raise unknown_name("--unknown label", label, sorted(present.values()))

@@ -1,0 +1,91 @@
+"""Labelled texts, counted once for however many folds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from textfeat.corpus.passages import cut_passages
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.ngrams import Ngrams
+from textfeat.errors import InputError
+from textfeat.evaluation.leaks import Relations
+from textfeat.features.counted import Counted, count_texts
+from textfeat.features.notices import notice_mixed_scripts
+from textfeat.models.recipes import Recipe, recipe_for_counts, recipe_for_texts
+from textfeat.models.screen import Screen
+
+# Past this many passages, long works are sampled evenly: a novel's tenth shows its author's hand.
+_PASSAGES = 3200
+_PASSAGES_OF_ANY_TEXT = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    recipe: Recipe
+    classes: list[str]
+    truth: Array  # for each text, like the relations
+    relations: Relations
+    counts: Sequence[Counted]  # a row for each passage
+    sources: Array  # the text that each passage is from
+    texts: Sequence[str] | None
+
+    @classmethod
+    def of(
+        cls,
+        data: Sequence[str] | Counted,
+        labels: Sequence[str],
+        relations: Relations,
+        model: str,
+        params: Mapping[str, Any],
+        options: Mapping[str, Any],
+    ) -> "Examples":
+        classes, truth = numbered(labels)
+        if len(classes) < 2:
+            found = f"only {classes[0]}" if classes else "none"
+            raise InputError(f"Training needs texts with two labels or more, and found {found}.")
+        works = len(np.unique(relations.units)) < len(np.unique(relations.copies))
+        if isinstance(data, Counted):
+            recipe = recipe_for_counts(model, params, data.counter, len(data), works)
+            return cls(recipe, classes, truth, relations, [data], np.arange(len(data)), None)
+        recipe = recipe_for_texts(model, params, options, data, works)
+        notice_mixed_scripts(data, recipe.sources[0].tokens)
+        passages = cut_passages(data, recipe.passage_length)
+        kept = _sample(passages.sources)
+        texts = [passages.texts[row] for row in kept]
+        counts = [count_texts(texts, settings) for settings in recipe.sources]
+        return cls(recipe, classes, truth, relations, counts, passages.sources[kept], texts)
+
+    @property
+    def priors(self) -> Floats:
+        return np.asarray(np.bincount(self.truth) / len(self.truth))
+
+    def screen(self) -> Screen | None:
+        counter = self.counts[0].counter
+        if self.texts is not None:
+            return Screen.fit(self.texts, counter.settings.tokens)
+        words = counter.vocabularies.get("word")
+        # A feature file has the words, but not how much of the text they were.
+        return (
+            Screen(counter.settings.tokens, words.lexicon, 0, 0)
+            if isinstance(words, Ngrams)
+            else None
+        )
+
+
+def numbered(labels: Sequence[str], classes: Sequence[str] = ()) -> tuple[list[str], Array]:
+    """The classes given, then any further labels in sorted order; and each label's index."""
+    classes = [*classes, *sorted(set(labels) - set(classes))]
+    indices = {name: index for index, name in enumerate(classes)}
+    return classes, np.array([indices[label] for label in labels], int)
+
+
+def _sample(sources: Array) -> Array:
+    """The passages to train on: at most so many of each text, evenly spaced."""
+    counts = np.bincount(sources)
+    most = _PASSAGES_OF_ANY_TEXT
+    while most < counts.max() and np.minimum(counts, most + 1).sum() <= _PASSAGES:
+        most += 1
+    places = np.arange(len(sources)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return np.flatnonzero(places * most % counts[sources] < most)

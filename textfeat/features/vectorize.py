@@ -1,0 +1,37 @@
+"""Tokens of a text, and features of a corpus."""
+
+from collections.abc import Iterable
+from typing import Any, overload
+
+from textfeat.corpus import Corpus
+from textfeat.engine.tokenizer import Tokenizer
+from textfeat.errors import UsageError, unknown_name
+from textfeat.features.options import make_settings
+from textfeat.features.space import Features, FeatureSpace
+from textfeat.features.texts import as_texts
+from textfeat.settings import TOKEN_OPTIONS
+
+
+@overload
+def tokenize(text: str, **options: Any) -> list[str]: ...
+@overload
+def tokenize(text: Iterable[str], **options: Any) -> list[list[str]]: ...
+def tokenize(text: str | Iterable[str], **options: Any) -> list[str] | list[list[str]]:
+    """The tokens of a text, or of each of many, which is much faster than one at a time."""
+    if isinstance(text, str):
+        return tokenize([text], **options)[0]
+    for name in options.keys() - set(TOKEN_OPTIONS):
+        raise unknown_name("option", name, TOKEN_OPTIONS)
+    return Tokenizer(as_texts(text), make_settings(**options).tokens).words().lists()
+
+
+def vectorize(corpus: Corpus, *, like: Features | None = None, **options: Any) -> Features:
+    """The corpus's features: by these token and feature options, or in the columns of `like`."""
+    if like is None:
+        space, counted = FeatureSpace.fit(corpus.texts, make_settings(**options))
+    elif options:
+        option = next(iter(options)).replace("_", "-")
+        raise UsageError(f"--{option} does not go with --like, which brings its own settings.")
+    else:
+        space, counted = like.space, like.space.counter.count(corpus.texts)
+    return Features(space, counted, space.weigh(counted), corpus.ids, corpus.labels, corpus.groups)

@@ -1,0 +1,70 @@
+"""The one form that naive Bayes, SVMs, logistic regression and language models all take."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from textfeat.engine.compiled import Array, Floats, Ids, Offsets, kernel
+from textfeat.engine.sparse import parts_of
+from textfeat.engine.threads import batches, in_threads
+
+_BATCH = 2**19
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """Class c scores `x · (weights[:, c] + mass × slopes[c]) + biases[c]`.
+
+    The slopes carry what smoothing gives to every feature, so the weights stay sparse.
+    """
+
+    weights: csr_matrix  # a row for each feature
+    mass: Array  # a flag for each feature
+    slopes: Floats
+    biases: Floats
+    damping: float = 0.0  # the scores are divided by the row's mass to this power
+
+    @classmethod
+    def plain(cls, weights: csr_matrix, biases: Floats) -> "Linear":
+        return cls(weights, np.zeros(weights.shape[0], bool), np.zeros_like(biases), biases)
+
+    def scores(self, matrix: csr_matrix) -> Floats:
+        masses = matrix @ self.mass
+        scores: Floats = np.outer(masses, self.slopes) + self.biases
+        values, columns, offsets = parts_of(matrix)
+        weights = parts_of(self.weights)
+
+        def add(rows: slice) -> None:
+            _add_products(values, columns, offsets[rows.start :], *weights, scores[rows])
+
+        in_threads(add, batches(offsets, _BATCH))
+        return scores / np.maximum(masses, 1)[:, None] ** self.damping if self.damping else scores
+
+    def centred(self, class_totals: csr_matrix, damping: float) -> "Linear":
+        """With each class's scores measured from what it gives the other classes' texts.
+
+        A generative model of little or of plain text finds every text more or less likely than
+        the others do. Texts that it was not trained on show by how much.
+        """
+        unbiased = replace(self, biases=np.zeros_like(self.biases))
+        rates = unbiased.scores(class_totals) / np.maximum(class_totals @ self.mass, 1e-9)[:, None]
+        others = (rates.sum(axis=0) - rates.diagonal()) / max(len(rates) - 1, 1)
+        return replace(unbiased, slopes=self.slopes - others, damping=damping)
+
+
+@kernel
+def _add_products(
+    values: Floats,
+    columns: Ids,
+    offsets: Offsets,
+    weights: Floats,
+    classes: Ids,
+    starts: Offsets,
+    scores: Floats,
+) -> None:
+    for row in range(len(scores)):
+        for at in range(offsets[row], offsets[row + 1]):
+            value, column = values[at], columns[at]
+            for entry in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
+                scores[row, np.uint32(classes[entry])] += value * weights[entry]

@@ -1,0 +1,61 @@
+"""A model's members: each scores the classes from its own view of the counts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.threads import in_threads
+from textfeat.features.counted import Counted
+from textfeat.features.view import View
+from textfeat.models.linear import Linear
+from textfeat.models.neighbours import Neighbours
+from textfeat.models.rows import TrainingRows
+from textfeat.settings import Settings
+
+Scorer = Linear | Neighbours
+
+
+@dataclass(frozen=True)
+class Learner:
+    name: str
+    fit: Callable[[TrainingRows], Scorer]
+    view: Settings
+    weight: float = 1.0  # in the blend, until held-out scores say otherwise
+    source: int = 0  # which of the model's counters it reads
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    name: str
+    scorer: Scorer
+    view: View
+    source: int
+
+
+def fit_members(
+    learners: Sequence[Learner], sources: Sequence[Counted], classes: Array, works: Array
+) -> list[Member]:
+    """Neighbouring learners that ask for the same view share it."""
+
+    def fit_on_one_view(alike: list[Learner]) -> list[Member]:
+        counted = sources[alike[0].source]
+        view, matrix = View.fit(counted, alike[0].view)
+        rows = TrainingRows(matrix, classes, works, view, counted.counter)
+        return [Member(each.name, each.fit(rows), view, each.source) for each in alike]
+
+    runs = [list(alike) for _, alike in groupby(learners, lambda each: (each.source, each.view))]
+    return [member for members in in_threads(fit_on_one_view, runs) for member in members]
+
+
+def member_scores(members: Sequence[Member], sources: Sequence[Counted]) -> tuple[Floats, Array]:
+    """Scores by member, row and class; and flags for the rows in which any member saw anything."""
+    scores, seen = [], np.zeros(len(sources[0]), bool)
+    for (view, source), alike in groupby(members, lambda member: (member.view, member.source)):
+        matrix = view.of(sources[source])
+        scores += [member.scorer.scores(matrix) for member in alike]
+        ngram_columns = np.arange(matrix.shape[1]) < view.width - view.style_range.shape[1]
+        seen |= matrix @ ngram_columns > 0 if view.kept else True
+    return np.array(scores), seen

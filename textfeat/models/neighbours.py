@@ -1,0 +1,42 @@
+"""Nearest neighbours by cosine similarity."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_matrix, diags
+
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.threads import in_threads
+from textfeat.models.linear import Linear
+from textfeat.models.rows import TrainingRows
+
+_SIMILARITIES_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """A class scores its share of the similarity of the k nearest training rows."""
+
+    known: csr_matrix  # a column of length 1 for each training row
+    classes: Array
+    k: int
+
+    @classmethod
+    def fit(cls, rows: TrainingRows, k: float) -> "Neighbours":
+        lengths = np.sqrt(np.asarray(rows.matrix.power(2).sum(axis=1))[:, 0])
+        known = (diags(1 / lengths.clip(1e-12)) @ rows.matrix).T.tocsr()
+        return cls(known, rows.classes.astype(np.int32), min(int(k), len(lengths)))
+
+    def scores(self, matrix: csr_matrix) -> Floats:
+        products = Linear.plain(self.known, np.zeros(len(self.classes)))
+        step = max(_SIMILARITIES_AT_ONCE // len(self.classes), 1)
+
+        def vote(start: int) -> Floats:
+            similarities = products.scores(matrix[start : start + step])
+            nearest = np.argpartition(similarities, -self.k, axis=1)[:, -self.k :]
+            votes = np.zeros((len(nearest), self.classes.max() + 1))
+            rows = np.arange(len(nearest))[:, None]
+            np.add.at(votes, (rows, self.classes[nearest]), similarities[rows, nearest])
+            return np.asarray(votes / votes.sum(axis=1, keepdims=True).clip(1e-12))
+
+        return np.vstack(in_threads(vote, range(0, max(matrix.shape[0], 1), step)))

@@ -1,0 +1,47 @@
+"""What a feature or model file holds, as plain data."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from textfeat.features.space import Features
+from textfeat.settings import Settings
+from textfeat.store.archive import read_archive
+from textfeat.store.saved import read_saved
+
+
+def describe(path: Path) -> dict[str, Any]:
+    with read_archive(path) as archive:
+        item = read_saved(archive)
+    facts = {name: archive.tree[name] for name in ("kind", "format_version")}
+    if isinstance(item, Features):
+        frequencies = np.bincount(item.matrix.indices, minlength=item.matrix.shape[1])
+        return facts | {
+            "rows": item.matrix.shape[0],
+            "columns": item.matrix.shape[1],
+            "values": item.matrix.nnz,
+            "settings": _chosen(item.settings),
+            "labels": dict(Counter(filter(None, item.labels or ())).most_common()),
+            "groups": len(set(filter(None, item.groups or ()))),
+            "commonest": [item.names[at] for at in np.argsort(-frequencies, kind="stable")[:10]],
+        }
+    return facts | {
+        "model": item.name,
+        "classes": item.classes,
+        "members": {
+            m.name: float(w) for m, w in zip(item.members, item.blend.weights, strict=True)
+        },
+        "features": sum(
+            v.width for counter in item.counters for v in counter.vocabularies.values()
+        ),
+        "settings": [_chosen(counter.settings) for counter in item.counters],
+    }
+
+
+def _chosen(settings: Settings) -> dict[str, Any]:
+    """The main settings, and whatever else is not the default."""
+    defaults, main = Settings().options(), ("lang", "tokenizer", "ngram", "weight")
+    options = settings.options().items()
+    return {name: value for name, value in options if name in main or value != defaults[name]}

@@ -1,0 +1,51 @@
+"""Saving and opening feature and model files."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textfeat.errors import InputError
+from textfeat.features.space import Features
+from textfeat.store.archive import Archive, read_archive
+from textfeat.store.feature_file import read_features, save_features
+
+if TYPE_CHECKING:
+    from textfeat.models.model import Model
+
+
+def save(item: "Features | Model", path: str | PathLike[str]) -> None:
+    """Write a feature file or a model file, whole or not at all."""
+    if isinstance(item, Features):
+        save_features(item, Path(path))
+    else:
+        from textfeat.store.model_file import save_model  # `vectorize` need not load the models
+
+        save_model(item, Path(path))
+
+
+def load(path: str | PathLike[str]) -> "Features | Model":
+    """Open a feature file or a model file."""
+    with read_archive(Path(path)) as archive:
+        return read_saved(archive)
+
+
+def read_saved(archive: Archive) -> "Features | Model":
+    if archive.tree["kind"] == "features":
+        return read_features(archive)
+    from textfeat.store.model_file import read_model
+
+    return read_model(archive)
+
+
+def load_features(path: Path) -> Features:
+    if not isinstance(item := load(path), Features):
+        raise InputError(f"{path} is a model, not a feature file. `textfeat predict` uses models.")
+    return item
+
+
+def load_model(path: Path) -> "Model":
+    if isinstance(item := load(path), Features):
+        raise InputError(
+            f"{path} is a feature file, not a model. `textfeat classify --save MODEL` makes one."
+        )
+    return item
