@@ -29,28 +29,29 @@ def textfeat() -> None:
     """Turn English, Chinese and Russian text into sparse features, and tell who wrote it."""
 
 
+def run(arguments: list[str]) -> int:
+    """Returns 0 for success, 1 for input that cannot be used, and 2 for wrong usage."""
+    try:
+        textfeat.main(arguments, prog_name="textfeat", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (InputError, UsageError) as error:
+        complain(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except MemoryError:
+        complain("Out of memory. Try fewer n-gram orders, or a part of the corpus.")
+        return 1
+    except click.Abort:
+        return 130
+    return 0
+
+
 def main() -> None:
-    """Exits with 0 for success, 1 for input that cannot be used, and 2 for wrong usage."""
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # As an exception, so that a half-written output is cleared away.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        textfeat.main(prog_name="textfeat", standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except (InputError, UsageError) as error:
-        complain(str(error))
-        _leave(2 if isinstance(error, UsageError) else 1)
-    except MemoryError:
-        complain("Out of memory. Try fewer n-gram orders, or a part of the corpus.")
-        _leave(1)
-    except click.Abort:
-        _leave(130)
-
-
-def _leave(status: int) -> None:
-    """Without waiting for threads that are still in a kernel."""
-    sys.stderr.flush()
-    os._exit(status)
+    if status := run(sys.argv[1:]):
+        sys.stderr.flush()
+        os._exit(status)  # without waiting for threads that are still in a kernel

@@ -1,5 +1,9 @@
+import io
+import json
 import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -15,3 +19,26 @@ def data_dir():
     if not folder or not Path(folder).is_dir():
         pytest.skip("TEXTFEAT_DATA names no folder of real corpora")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capfd):
+    """Runs `textfeat ARGUMENTS` in this process, in an empty folder.
+
+    The result has `status`, `out`, `err` and, for --json, `json`. Any other status than the
+    expected one fails the test.
+    """
+    from textfeat.cli import run
+
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capfd.readouterr()
+        actual = run([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        assert actual == status, err
+        parsed = json.loads(out) if "--json" in arguments and not actual else None
+        return SimpleNamespace(status=actual, out=out, err=err, json=parsed)
+
+    return call
