@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from textfeat.estimators.vectorizers import HashingVectorizer as HashingVectorizer
     from textfeat.estimators.vectorizers import TfidfVectorizer as TfidfVectorizer
     from textfeat.evaluation.classify import classify as classify
+    from textfeat.exploration.explore import explore as explore
     from textfeat.features.style.table import style_table as style_table
     from textfeat.features.vectorize import tokenize as tokenize
     from textfeat.features.vectorize import vectorize as vectorize
@@ -33,6 +34,7 @@ _HOMES = {
     "UsageError": "errors",
     "classify": "evaluation.classify",
     "explain": "models.explain",
+    "explore": "exploration.explore",
     "load": "store.saved",
     "read_corpus": "corpus",
     "save": "store.saved",

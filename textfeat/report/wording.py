@@ -1,0 +1,51 @@
+"""Numbers and names as they stand in a sentence."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from rich.cells import cell_len, set_cell_size
+
+from textfeat.store.tables import printable
+
+_NOT_IN_XML = dict.fromkeys([0xFFFE, 0xFFFF], "\ufffd")
+
+
+def percent(share: float) -> str:
+    """Rounding never makes a thing certain or impossible."""
+    if 0.99 < share < 1:
+        return "99%" if share < 0.995 else ">99%"
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def probability(value: float) -> str:
+    """A model is never certain, even where its arithmetic gives 0 or 1."""
+    return percent(min(max(value, 1e-9), 1 - 1e-9))
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith(("s", "ch")) else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def series(names: Sequence[str], most: int = 6, last: str = "and") -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def short(name: str, width: int = 40) -> str:
+    """At most `width` letters wide. The end stays too, as it often tells two names apart."""
+    name = printable(name).translate(_NOT_IN_XML)
+    if cell_len(name) <= width and len(name) <= 2 * width:
+        return name
+    return f"{_start(name, width * 2 // 3)}…{_start(name[::-1], width // 3 - 1)[::-1]}"
+
+
+def source_name(name: str) -> str:
+    """A page is for sharing, so it names a file without the folders that it lies in."""
+    return PurePath(name).name or name
+
+
+def _start(name: str, width: int) -> str:
+    return set_cell_size(name[:width], width).strip()
