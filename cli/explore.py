@@ -27,6 +27,7 @@ exploring_options = options.group(
     type=PATH,
     metavar="HTML",
     default=Path("explore.html"),
+    callback=options.page_path,
     help="The page to write. Default: explore.html.",
 )
 @exploring_options
@@ -46,11 +47,9 @@ def command(
     """Write a page on a corpus: its words, its style, and which texts are alike."""
     from textfeat.exploration.explore import explore
     from textfeat.report import explore_page
-    from textfeat.report.page import check_page_path
     from textfeat.store.atomic import is_stream
 
     check_outputs([output], corpus, tokens)
-    check_page_path(output)
     result = explore(read_texts(corpus, reading), seed=seed, **exploring, **tokens)
     page = explore_page(result)
     page.save(output)

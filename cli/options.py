@@ -120,6 +120,19 @@ feature_options = group(
 explain_option = click.option(
     "--explain", is_flag=True, help="Add the words and phrases that decided each prediction."
 )
+
+
+def page_path(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        from textfeat.report.page import check_page_path
+
+        check_page_path(path)
+    return path
+
+
+report_option = click.option(
+    "--report", type=PATH, metavar="HTML", callback=page_path, help="Also write a page to share."
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="For all that is random."
 )

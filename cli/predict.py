@@ -1,5 +1,6 @@
 """textfeat predict"""
 
+import logging
 from pathlib import Path
 
 import click
@@ -17,6 +18,7 @@ from textfeat.cli.terminal import say, say_json
     "-o", "--output", type=PATH, help="A .csv, .xlsx, .jsonl or .parquet. Default: standard output."
 )
 @options.explain_option
+@options.report_option
 @options.reading_options
 @options.running_options
 def command(
@@ -24,6 +26,7 @@ def command(
     corpus: tuple[Path, ...],
     output: Path | None,
     explain: bool,
+    report: Path | None,
     reading: Given,
     as_json: bool,
 ) -> None:
@@ -31,12 +34,17 @@ def command(
     from textfeat.store.saved import load_model
     from textfeat.store.tables import check_table_path, write_table
 
-    check_outputs([output], [model_file, *corpus])
+    check_outputs([output, report], [model_file, *corpus])
     check_table_path(output)
     model = load_model(model_file)
     rows = read_texts(corpus, reading)
     predictions = model.predictions(rows.texts)
     table = prediction_table(rows.ids, predictions, (model, rows.texts) if explain else None)
+    if report:
+        from textfeat.report import predict_page
+
+        predict_page(model, rows, predictions).save(report)
+        logging.getLogger("textfeat").info(f"Wrote {report}.")  # The table may be on stdout.
     if output or not as_json:
         write_table(table, output)
     if as_json:

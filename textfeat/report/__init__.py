@@ -1,6 +1,8 @@
 """Reports: one self-contained HTML page for each kind of result."""
 
+from textfeat.report.classify import classify_page
 from textfeat.report.explore import explore_page
 from textfeat.report.page import Page
+from textfeat.report.predict import predict_page
 
-__all__ = ["Page", "explore_page"]
+__all__ = ["Page", "classify_page", "explore_page", "predict_page"]

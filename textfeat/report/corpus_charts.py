@@ -1,6 +1,7 @@
 """The figures of an exploration."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -21,12 +22,13 @@ from textfeat.report.figures import (
     label_points,
     new_axes,
 )
-from textfeat.report.wording import percent, short
+from textfeat.report.wording import percent, short, text_names
 
 # Matplotlib's name for each shape, and the character for it in a legend.
 _SHAPES = dict(zip("os^Dv<>p", "●■▲◆▼◀▶⬟", strict=True))
 _NAMED_POINTS = 100
 _PANELS_IN_A_ROW = 3
+_ROUND = [1, 2, 5, 10]
 
 
 @chart
@@ -43,7 +45,7 @@ def lengths_chart(lengths: Array) -> Figure:
         axes.xaxis.set_major_locator(LogLocator(subs=[1] if high > 1000 * low else [1, 2, 5]))
         axes.xaxis.set_minor_formatter(NullFormatter())
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=_ROUND))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.set(xlabel="Words in a text", ylabel="Texts")
@@ -57,7 +59,7 @@ def box_plots(
     """A panel for each title, with a box for each class named and then a grey one for the rest."""
     named, names = len(names), names + rest
     rows = -(-len(titles) // _PANELS_IN_A_ROW)
-    figure = Figure((WIDTH, rows * (0.75 + ROW * 1.1 * len(names))))
+    figure = Figure((WIDTH, rows * (0.9 + ROW * 1.1 * len(names))))
     panels = figure.subplots(rows, _PANELS_IN_A_ROW, sharey=True, squeeze=False).ravel()
     for axes, title, column in zip(panels, titles, values.T, strict=False):
         known = ~np.isnan(column)
@@ -70,8 +72,8 @@ def box_plots(
         axes.hlines(places, low, high, colors=hues, linewidth=1)
         axes.hlines(places, first, third, colors=hues, linewidth=9, alpha=0.75)
         axes.plot(middle, places, "|", color=INK, markersize=10, markeredgewidth=1.5)
-        axes.set_title(title)
-        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.set_title(fill(title, 32))
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=_ROUND))
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
     panels[0].set_yticks(range(len(names)), [short(name, 24) for name in names])
@@ -85,7 +87,8 @@ def box_plots(
 def map_chart(result: Exploration, text_map: TextMap) -> Figure:
     figure, axes = new_axes(5.8)
     classes, points = result.class_of[text_map.rows], text_map.points
-    ids = [result.corpus.ids[row] for row in text_map.rows]
+    names = text_names(result.corpus.ids, result.corpus.groups)
+    ids = [names[row] for row in text_map.rows]
     kinds = np.minimum(classes, len(COLOURS))
     for kind in np.unique(kinds)[::-1]:  # Grey lies below, and the unlabelled on top.
         rows = np.flatnonzero(kinds == kind)

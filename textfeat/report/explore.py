@@ -96,7 +96,7 @@ def _headline(result: Exploration) -> str:
 
 def _neighbours(kind: str, agreement: Agreement) -> str:
     other = "text from another work" if kind == "text" else f"other {kind}"
-    units = counted(agreement.count, kind) + (" of texts" if kind == "batch" else "")
+    units = counted(agreement.count, f"labelled {kind}") + (" of texts" if kind == "batch" else "")
     return (
         f" For {agreement.hits:,} of {units} ({percent(agreement.hits / agreement.count)}), the "
         f"nearest {other} is of the same class; chance would give {percent(agreement.chance)}."

@@ -33,8 +33,9 @@ class Page:
         **values: Any,
     ) -> "Page":
         """Fill in a template that extends page.html."""
+        finding = list(filter(None, finding))
         html = _TEMPLATES.get_template(template).render(title=title, finding=finding, **values)
-        return cls(list(finding), html, tuple(sources))
+        return cls(finding, html, tuple(sources))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         check_page_path(Path(path))

@@ -1,5 +1,6 @@
 """Numbers and names as they stand in a sentence."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -40,6 +41,15 @@ def short(name: str, width: int = 40) -> str:
     if cell_len(name) <= width and len(name) <= 2 * width:
         return name
     return f"{_start(name, width * 2 // 3)}…{_start(name[::-1], width // 3 - 1)[::-1]}"
+
+
+def text_names(ids: Sequence[str], groups: Sequence[str] | None) -> list[str]:
+    """An id that is only a number tells a reader less than the text's work does."""
+    sizes = Counter(groups or ())
+    return [
+        (group if sizes[group] == 1 else f"{group} ({id})") if group and id.isdecimal() else id
+        for id, group in zip(ids, groups or [""] * len(ids), strict=True)
+    ]
 
 
 def source_name(name: str) -> str:

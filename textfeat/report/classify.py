@@ -1,0 +1,148 @@
+"""The page on a trained model: whom it names, and how far to trust it."""
+
+from typing import Any
+
+import numpy as np
+
+from textfeat.engine.tokens import END
+from textfeat.evaluation.classify import Classification, Evaluation
+from textfeat.exploration.reliance import find_reliance
+from textfeat.report.measures import measure_name
+from textfeat.report.page import Page
+from textfeat.report.performance import outcomes, performance_values
+from textfeat.report.verdicts import (
+    Verdict,
+    certainty,
+    closed_choice,
+    headline,
+    verdict_values,
+    verdicts_of,
+)
+from textfeat.report.wording import counted, percent, probability, short, source_name, text_names
+
+_WITH_FEATURES = 24  # classes
+_NO_SCORE = (
+    "The model was not tested on texts with known labels, so nothing here shows how often it is "
+    "right, and its probabilities may be far off."
+)
+
+
+def classify_page(result: Classification) -> Page:
+    evaluation, examples = result.evaluation, result.training.examples
+    rows = result.questioned.split()[1]
+    values: dict[str, Any] = {"verdicts": []}
+    if len(rows):
+        verdicts = verdicts_of(text_names(rows.ids, rows.groups), rows.predicted_by(result.model))
+        texts = rows.content if isinstance(rows.content, list) else None
+        values = verdict_values(verdicts, result.model, texts)
+        finding = _attribution(result, verdicts)
+    elif evaluation:
+        finding = [_accuracy(evaluation), _test(evaluation), *_weakest(evaluation)]
+    else:
+        trained = f"{counted(len(examples.truth), 'text')} in {len(examples.classes):,} classes"
+        finding = [f"A model was trained on {trained}.", _NO_SCORE]
+    return Page.of(
+        "classify.html",
+        f"Classification of {source_name(result.questioned.name)}",
+        finding,
+        evaluation=evaluation,
+        members=result.members,
+        examples=examples,
+        **values,
+        **(performance_values(evaluation) if evaluation else {}),
+        **_features(result),
+    )
+
+
+def _attribution(result: Classification, verdicts: list[Verdict]) -> list[str]:
+    evaluation, opening = result.evaluation, headline(verdicts, "questioned text")
+    sound = [each for each in verdicts if each.is_sound]
+    if sound and not evaluation:
+        opening = f"{opening[:-1]}, by an untested model."
+    elif sound and evaluation and not _beats_guessing(evaluation):
+        opening = f"{opening[:-1]}, but the model has not been shown to beat guessing."
+    trust = f"{_test(evaluation)}{_like_these(evaluation, sound)}" if evaluation else _NO_SCORE
+    return [opening, certainty(verdicts), trust, closed_choice(result.model.classes)]
+
+
+def _beats_guessing(evaluation: Evaluation) -> bool:
+    return evaluation.scores.accuracy_interval[0] > evaluation.scores.majority_baseline
+
+
+def _accuracy(evaluation: Evaluation) -> str:
+    scores = evaluation.scores
+    doubt = "" if _beats_guessing(evaluation) else ", which is not clearly better than guessing"
+    return (
+        f"The model names the right one of {len(evaluation.predictions.classes):,} classes for "
+        f"{percent(scores.accuracy)} of the texts{doubt}."
+    )
+
+
+def _test(evaluation: Evaluation) -> str:
+    scores = evaluation.scores
+    low, high = map(percent, scores.accuracy_interval)
+    flattered = any(evaluation.overlap.values())
+    return (
+        (
+            f"On texts with known labels that were kept out of training, it was right for "
+            f"{round(scores.accuracy * scores.texts):,} of {scores.texts:,} ({percent(scores.accuracy)}). "
+            f"The true rate is likely between {low} and {high}; always naming the commonest class "
+            f"would give {percent(scores.majority_baseline)}."
+        )
+        + " Some of them are copies of training texts or from the same works, which flatters it."
+        * flattered
+    )
+
+
+def _like_these(evaluation: Evaluation, sound: list[Verdict]) -> str:
+    """The record on the tested verdicts that are most like the ones given."""
+    if not sound:
+        return ""
+    right, confidence = outcomes(evaluation)
+    winners = {each.winner for each in sound}
+    least = min(round(min(each.candidates[0].probability for each in sound), 2), 0.99)
+    alike = np.array([label in winners for label in evaluation.predictions.labels])
+    alike &= confidence.round(2) >= least
+    whom = f"named {short(sound[0].winner)}" if len(winners) == 1 else "named one of these"
+    case = f"{whom} with a probability of {probability(least)} or more"
+    if not alike.any():
+        return f" In that test it never {case}, so verdicts like these are untried."
+    if alike.all():
+        return ""
+    return f" When it {case}, it was right for {right[alike].sum():,} of {alike.sum():,}."
+
+
+def _weakest(evaluation: Evaluation) -> list[str]:
+    scores = evaluation.scores
+    tested = {name: own for name, own in scores.per_class.items() if own.texts}
+    name = min(tested, key=lambda name: (tested[name].recall, -tested[name].texts))
+    own, taken = tested[name], scores.confusion[scores.classes.index(name)]
+    if own.recall == 1 or len(tested) < 2:
+        return []
+    errors = {
+        other: n for other, n in zip(scores.classes, taken, strict=True) if n and other != name
+    }
+    rival = max(errors, key=errors.__getitem__, default=None)
+    return [
+        f"It does worst on {short(name)}, with {round(own.recall * own.texts):,} of "
+        f"{counted(own.texts, 'text')} right"
+        + (f" and {errors[rival]:,} taken for {short(rival)}." if rival else ".")
+    ]
+
+
+def _features(result: Classification) -> dict[str, Any]:
+    examples = result.training.examples
+    largest = np.argsort(-examples.priors, kind="stable")[:_WITH_FEATURES]
+    reliance = find_reliance(result.model, examples, largest.tolist())
+
+    def spelled(unit: str, name: str) -> str:
+        if unit == "style":
+            return measure_name(name)
+        name = name.replace(END, "¶")
+        return short(name.replace(" ", "·") if unit == "char" else name)
+
+    features = {
+        label: {unit: [spelled(unit, name) for name in own] for unit, own in units.items() if own}
+        for label, units in reliance.features.items()
+    }
+    return {"weighed": reliance.weighed, "features": features}
