@@ -31,7 +31,8 @@ training_options = options.group(
     option("--model", "Default: auto, a blend of several.", type=options.choice(MODELS)),
     option(
         "--param params",
-        "Fix what cross-validation would choose: C (lr, svm), alpha (nb) or k (knn).",
+        "Fix what cross-validation would choose: C (lr, svm), alpha (nb) or k (knn). "
+        "Delta takes distance, words, culling and rule (centroid or nearest).",
         "NAME=VALUE",
         type=parameter,
         multiple=True,
@@ -57,6 +58,7 @@ training_options = options.group(
     help="Write predictions: for unlabelled and --test rows, or else for the rows scored.",
 )
 @options.explain_option
+@options.report_option
 @training_options
 @options.reading_options
 @options.token_options
@@ -69,6 +71,7 @@ def command(
     model_file: Path | None,
     output: Path | None,
     explain: bool,
+    report: Path | None,
     training: Given,
     reading: Given,
     tokens: Given,
@@ -90,7 +93,7 @@ def command(
             f"There is no {FEATURES} here. Name a corpus, or run `textfeat vectorize`."
         )
     source = source or (FEATURES,)
-    check_outputs([model_file, output], [*source, test], tokens)
+    check_outputs([model_file, output, report], [*source, test], tokens)
     check_table_path(output)
     data = read_texts_or_features(source, reading)
     tests = read_texts_or_features([test], reading) if test else None
@@ -103,7 +106,7 @@ def command(
     unlabelled = not all(result.questioned.labels)
     if explain and not (unlabelled or (output and tests)):
         raise UsageError("--explain needs rows with no label, or --test with -o.")
-    if not (result.evaluation or model_file or unlabelled or (output and tests)):
+    if not (result.evaluation or model_file or report or unlabelled or (output and tests)):
         raise UsageError("There is no score to give and no row to label. Add --save MODEL.")
     if model_file:
         save(result.model, model_file)
@@ -117,11 +120,15 @@ def command(
         if output:
             write_table(table, output)
         records = [r for r, label in zip(as_records(table), rows.labels, strict=True) if not label]
+    if report:
+        from textfeat.report import classify_page
+
+        classify_page(result).save(report)
     if as_json:
         say_json(_summary(result) | {"predictions": records})
     else:
         _say(result, records)
-        say(*(f"Wrote {path}." for path in (model_file, output) if path))
+        say(*(f"Wrote {path}." for path in (model_file, output, report) if path))
 
 
 def _summary(result: "Classification") -> dict[str, Any]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Table = dict[str, Any]
 
+_REMARKS = ("agreement", "dissent", "evidence", "note")
 _MOST_ROWS = 50
 _WIDEST_CONFUSION = 12
 
@@ -24,6 +25,11 @@ def prediction_table(
         logging.getLogger("textfeat").warning(
             f"{blank:,} of {len(ids):,} texts get no prediction. Each one's note says why."
         )
+    if strange := int(predictions.fits_none.sum()):
+        logging.getLogger("textfeat").warning(
+            f"{strange:,} of {len(ids):,} texts fit none of the known authors, as their notes say. "
+            "Their predictions only name the nearest; `textfeat verify` tests an author."
+        )
     if explained:
         from textfeat.models.explain import explain
 
@@ -35,27 +41,36 @@ def prediction_table(
 
 def as_records(table: Table) -> list[dict[str, Any]]:
     columns = [cells.tolist() if hasattr(cells, "tolist") else cells for cells in table.values()]
+    # JSON has no NaN, the one value that differs from itself.
+    columns = [[cell if cell == cell else None for cell in cells] for cells in columns]
     return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def say_predictions(records: Sequence[dict[str, Any]]) -> None:
-    extra = [
-        name for name in ("runner_up", "evidence", "note") if any(r.get(name) for r in records)
+    rows = [_shown(record) for record in records[:_MOST_ROWS]]
+    header = [
+        name
+        for name in rows[0]
+        if name == "Prediction" or any(row[name] not in ("", None) for row in rows)
     ]
-    say_table(
-        [
-            "Text",
-            "Prediction",
-            "Probability",
-            *(name.replace("_", "-").capitalize() for name in extra),
-        ],
-        [
-            [row["id"], row["prediction"], row.get(f"p_{row['prediction']}"), *map(row.get, extra)]
-            for row in records[:_MOST_ROWS]
-        ],
-    )
+    say_table(header, [[row[name] for name in header] for row in rows])
+    if "Agreement" in header:
+        say("", "Agreement: the share of the distances and word counts that give this verdict.")
     if len(records) > _MOST_ROWS:
         say(f"… and {len(records) - _MOST_ROWS:,} more. Write them all with -o FILE.")
+
+
+def _shown(record: dict[str, Any]) -> dict[str, Any]:
+    winner, second = record["prediction"], record.get("runner_up")
+    return {
+        "Text": record["id"],
+        "Prediction": winner,
+        "Probability": record.get(f"p_{winner}"),
+        "Distance": record.get(f"d_{winner}"),
+        "Runner-up": second,
+        "Its distance": record.get(f"d_{second}"),
+        **{name.capitalize(): record.get(name) for name in _REMARKS},
+    }
 
 
 def say_scores(evaluation: "Evaluation") -> None:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from textfeat.features.style.table import style_table as style_table
     from textfeat.features.vectorize import tokenize as tokenize
     from textfeat.features.vectorize import vectorize as vectorize
+    from textfeat.models.distances import delta_distances as delta_distances
     from textfeat.models.explain import explain as explain
     from textfeat.store.saved import load as load
     from textfeat.store.saved import save as save
@@ -33,6 +34,7 @@ _HOMES = {
     "TfidfVectorizer": "estimators.vectorizers",
     "UsageError": "errors",
     "classify": "evaluation.classify",
+    "delta_distances": "models.distances",
     "explain": "models.explain",
     "explore": "exploration.explore",
     "load": "store.saved",

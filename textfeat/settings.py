@@ -10,7 +10,7 @@ from textfeat.errors import UsageError, unknown_name
 
 TOKENIZERS = ("default", "sklearn", "jieba", "whitespace")
 WEIGHTS = ("count", "binary", "tfidf", "sublinear", "bm25")
-MODELS = ("auto", "lr", "nb", "svm", "knn")
+MODELS = ("auto", "lr", "nb", "svm", "knn", "delta")
 METRICS = ("log_loss", "accuracy", "macro_f1")
 STOP_LISTS = ("nltk", "english")  # the second is scikit-learn's
 STYLES = ("basic", "full")
@@ -87,6 +87,7 @@ class Settings:
     ngram: Orders | None = (1, 1)
     char_ngram: Orders | None = None
     char_within_words: bool = False
+    char_keep_case: bool = False
     mark_ends: bool = False  # a text's start and end are tokens, as language models need
     weight: str = "tfidf"
     idf: str | None = "auto"

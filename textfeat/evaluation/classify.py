@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from textfeat.corpus import Corpus
 from textfeat.corpus.splits import assign_holdout
 from textfeat.engine.compiled import Array
 from textfeat.errors import UsageError, unknown_name
+from textfeat.evaluation.comparisons import held_out_comparison
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
 from textfeat.evaluation.folds import choose_folds, fold_notes, listed
@@ -18,6 +19,7 @@ from textfeat.evaluation.leaks import Relations, work_numbers
 from textfeat.evaluation.scores import Scores, score
 from textfeat.evaluation.training import Training
 from textfeat.features.space import Features
+from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.model import Model, Predictions
 from textfeat.models.recipes import checked_values
 from textfeat.settings import METRICS
@@ -57,7 +59,10 @@ class Classification:
     def predictions(self) -> tuple[Dataset, Predictions]:
         """The questioned rows and their predictions or, where there are none, the rows scored."""
         if self.evaluation and not len(self.questioned):
-            return self.evaluation.rows, self.evaluation.predictions
+            predictions = self.evaluation.predictions
+            if self.training.examples.recipe.name == "delta" and not predictions.comparison:
+                predictions = replace(predictions, comparison=held_out_comparison(self.training))
+            return self.evaluation.rows, predictions
         return self.questioned, self.questioned.predicted_by(self.model)
 
 
@@ -98,6 +103,7 @@ def classify(
 
     def train(rows: Dataset, relations: Relations) -> Training:
         examples = Examples.of(rows.content, rows.labels, relations, model, params, options)
+        examples = replace(examples, named_works=any(rows.groups))
         return Training(examples, choose_folds(examples.truth, relations, folds, seed), metric)
 
     training = train(labelled, relations)
@@ -131,7 +137,7 @@ def _check(
     has_test: bool,
     evaluate: bool,
 ) -> None:
-    values = checked_values(model, params)
+    values = [DeltaParams.of(params)] if model == "delta" else checked_values(model, params)
     if metric is not None and metric not in METRICS:
         raise unknown_name("metric", metric, METRICS)
     if metric and len(values) < 2:

@@ -11,10 +11,12 @@ from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ngrams import Ngrams
 from textfeat.errors import InputError
 from textfeat.evaluation.leaks import Relations
-from textfeat.features.counted import Counted, count_texts
+from textfeat.features.counted import Counted, Counter, count_texts
 from textfeat.features.notices import notice_mixed_scripts
+from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.recipes import Recipe, recipe_for_counts, recipe_for_texts
 from textfeat.models.screen import Screen
+from textfeat.models.strangers import Strangers
 
 # Past this many passages, long works are sampled evenly: a novel's tenth shows its author's hand.
 _PASSAGES = 3200
@@ -30,6 +32,7 @@ class Examples:
     counts: Sequence[Counted]  # a row for each passage
     sources: Array  # the text that each passage is from
     texts: Sequence[str] | None
+    named_works: bool = False  # or else each row passes for a work
 
     @classmethod
     def of(
@@ -46,10 +49,19 @@ class Examples:
             found = f"only {classes[0]}" if classes else "none"
             raise InputError(f"Training needs texts with two labels or more, and found {found}.")
         works = len(np.unique(relations.units)) < len(np.unique(relations.copies))
+        delta = DeltaParams.of(params) if model == "delta" else None
         if isinstance(data, Counted):
-            recipe = recipe_for_counts(model, params, data.counter, len(data), works)
+            recipe = (
+                delta.for_counts(data.counter.settings)
+                if delta
+                else recipe_for_counts(model, params, data.counter, len(data), works)
+            )
             return cls(recipe, classes, truth, relations, [data], np.arange(len(data)), None)
-        recipe = recipe_for_texts(model, params, options, data, works)
+        recipe = (
+            delta.for_texts(options)
+            if delta
+            else recipe_for_texts(model, params, options, data, works)
+        )
         notice_mixed_scripts(data, recipe.sources[0].tokens)
         passages = cut_passages(data, recipe.passage_length)
         kept = _sample(passages.sources)
@@ -61,17 +73,24 @@ class Examples:
     def priors(self) -> Floats:
         return np.asarray(np.bincount(self.truth) / len(self.truth))
 
+    @property
+    def counters(self) -> list[Counter]:
+        """For further texts. Delta needs their full lengths, so it fixes no vocabulary."""
+        if self.recipe.name == "delta" and self.texts is not None:
+            return [Counter(settings, {}) for settings in self.recipe.sources]
+        return [counted.counter for counted in self.counts]
+
     def screen(self) -> Screen | None:
         counter = self.counts[0].counter
+        rows = self.truth[self.sources], self.relations.units[self.sources], self.named_works
         if self.texts is not None:
-            return Screen.fit(self.texts, counter.settings.tokens)
+            return Screen.fit(self.texts, counter.settings.tokens, *rows)
         words = counter.vocabularies.get("word")
+        if not isinstance(words, Ngrams):
+            return None
         # A feature file has the words, but not how much of the text they were.
-        return (
-            Screen(counter.settings.tokens, words.lexicon, 0, 0)
-            if isinstance(words, Ngrams)
-            else None
-        )
+        strangers = Strangers.fit(self.counts[0], *rows)
+        return Screen(counter.settings.tokens, words.lexicon, 0, 0, strangers)
 
 
 def numbered(labels: Sequence[str], classes: Sequence[str] = ()) -> tuple[list[str], Array]:

@@ -58,7 +58,7 @@ class Training:
             self._recipe.name,
             examples.classes,
             examples.priors,
-            [counted.counter for counted in examples.counts],
+            examples.counters,
             self._fit(learners, None),
             replace(self.blend, weights=self.blend.weights[chosen]),
             self._recipe.passage_length,

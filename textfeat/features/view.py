@@ -53,6 +53,13 @@ class View:
         ]
         return self._joined(blocks, counted)
 
+    def seen(self, matrix: csr_matrix) -> Array:
+        """Flags for the rows that hold any n-gram of the view. Style measures are never absent."""
+        if not self.kept:
+            return np.ones(matrix.shape[0], bool)
+        ngram_columns = np.arange(matrix.shape[1]) < self.width - self.style_range.shape[1]
+        return np.asarray(matrix @ ngram_columns > 0)
+
     def _joined(self, blocks: list[csr_matrix], counted: Counted) -> csr_matrix:
         # From 0 to 1, like the n-grams beside them. Naive Bayes must never see less than 0.
         low, middle, high = self.style_range

@@ -3,26 +3,30 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import cast
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.threads import in_threads
 from textfeat.features.counted import Counted
 from textfeat.features.view import View
+from textfeat.models.delta import Comparison, Delta
+from textfeat.models.frequent import MostFrequent, WordList
 from textfeat.models.linear import Linear
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.rows import TrainingRows
 from textfeat.settings import Settings
 
-Scorer = Linear | Neighbours
+Scorer = Linear | Neighbours | Delta
 
 
 @dataclass(frozen=True)
 class Learner:
     name: str
     fit: Callable[[TrainingRows], Scorer]
-    view: Settings
+    view: Settings | MostFrequent
     weight: float = 1.0  # in the blend, until held-out scores say otherwise
     source: int = 0  # which of the model's counters it reads
 
@@ -31,7 +35,7 @@ class Learner:
 class Member:
     name: str
     scorer: Scorer
-    view: View
+    view: View | WordList
     source: int
 
 
@@ -42,8 +46,9 @@ def fit_members(
 
     def fit_on_one_view(alike: list[Learner]) -> list[Member]:
         counted = sources[alike[0].source]
-        view, matrix = View.fit(counted, alike[0].view)
-        rows = TrainingRows(matrix, classes, works, view, counted.counter)
+        view, matrix = _viewed(counted, alike[0].view, works)
+        # Delta, the one learner with a word list, reads only the matrix.
+        rows = TrainingRows(matrix, classes, works, cast(View, view), counted.counter)
         return [Member(each.name, each.fit(rows), view, each.source) for each in alike]
 
     runs = [list(alike) for _, alike in groupby(learners, lambda each: (each.source, each.view))]
@@ -56,6 +61,22 @@ def member_scores(members: Sequence[Member], sources: Sequence[Counted]) -> tupl
     for (view, source), alike in groupby(members, lambda member: (member.view, member.source)):
         matrix = view.of(sources[source])
         scores += [member.scorer.scores(matrix) for member in alike]
-        ngram_columns = np.arange(matrix.shape[1]) < view.width - view.style_range.shape[1]
-        seen |= matrix @ ngram_columns > 0 if view.kept else True
+        seen |= view.seen(matrix)
     return np.array(scores), seen
+
+
+def compared(members: Sequence[Member], sources: Sequence[Counted]) -> Comparison | None:
+    """The distances behind the scores, if the member is Delta."""
+    first = members[0]
+    if isinstance(first.scorer, Delta):
+        return first.scorer.compare(first.view.of(sources[first.source]))
+    return None
+
+
+def _viewed(
+    counted: Counted, wanted: Settings | MostFrequent, works: Array
+) -> tuple[View | WordList, csr_matrix]:
+    if isinstance(wanted, Settings):
+        return View.fit(counted, wanted)
+    listed = wanted.fit(counted, works)
+    return listed, listed.of(counted)

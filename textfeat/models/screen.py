@@ -1,4 +1,4 @@
-"""Telling when a text gives a model nothing to go on."""
+"""Telling when a text gives a model nothing to go on, or fits none of its classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,22 @@ from functools import cached_property
 import numpy as np
 from scipy.special import bdtr
 
+from textfeat.engine.compiled import Array
+from textfeat.engine.counting import count
+from textfeat.engine.ragged import Ragged
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.engine.tokens import Tokens
-from textfeat.settings import TokenSettings
+from textfeat.features.counted import Counted, Counter
+from textfeat.models.slices import places
+from textfeat.models.strangers import Strangers
+from textfeat.settings import Settings, TokenSettings
 
 NO_WORDS = "the text has no words"
 NOTHING_KNOWN = "nothing in the text occurs in the training texts"
 OTHER_LANGUAGE = "the text is not in the language of the training texts"
 
 _COMMON_WORDS = 50
+_PIECE = 200  # words
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +33,17 @@ class Screen:
     words: Sequence[str]  # the commonest first
     known_share: float
     common_share: float
+    strangers: Strangers | None = None
 
     @classmethod
-    def fit(cls, texts: Sequence[str], settings: TokenSettings) -> "Screen":
+    def fit(
+        cls,
+        texts: Sequence[str],
+        settings: TokenSettings,
+        classes: Array,
+        works: Array,
+        named: bool,
+    ) -> "Screen":
         tokens = _words(texts, settings)
         counts = np.bincount(tokens.ids.values, minlength=len(tokens.spellings))
         ranked = sorted(zip((-counts).tolist(), tokens.lexicon, strict=True))
@@ -38,10 +53,13 @@ class Screen:
         common_share = np.sort(counts)[-_COMMON_WORDS:].sum() / total
         if settings.tokenizer == "sklearn":
             common_share = 0  # It promises scikit-learn's results, so any known word is evidence.
-        return cls(settings, [word for _, word in ranked], float(known_share), float(common_share))
+        pieces, sources = _in_pieces(tokens)
+        strangers = Strangers.fit(_counted(pieces), classes[sources], works[sources], named)
+        words = [word for _, word in ranked]
+        return cls(settings, words, float(known_share), float(common_share), strangers)
 
-    def reasons(self, texts: Sequence[str]) -> list[str]:
-        """For each text, why it cannot be judged, or ""."""
+    def judge(self, texts: Sequence[str]) -> tuple[list[str], Array]:
+        """For each text, why it cannot be judged, or ""; and flags for those that fit no class."""
         tokens = _words(texts, self.settings)
         words = tokens.ids.lengths
         known, common = (
@@ -55,7 +73,10 @@ class Screen:
             & (bdtr(common, words, self.common_share) < 0.01)
         )
         causes = [foreign, (words > 0) & (known == 0)]
-        return list(np.select(causes, [OTHER_LANGUAGE, NOTHING_KNOWN], "").tolist())
+        strange = np.zeros(len(texts), bool)
+        if self.strangers and len(long := np.flatnonzero(known >= self.strangers.shortest)):
+            strange[long] = self.strangers.among(_counted(tokens.take(long)))
+        return np.select(causes, [OTHER_LANGUAGE, NOTHING_KNOWN], "").tolist(), strange
 
     @cached_property
     def _known(self) -> frozenset[str]:
@@ -66,3 +87,18 @@ def _words(texts: Sequence[str], settings: TokenSettings) -> Tokens:
     """Numbers and marks are the same in every language."""
     words = Tokenizer(texts, replace(settings, stop_words=None, punctuation=False)).words()
     return words.map(lambda word: word if any(map(str.isalpha, word)) else None)
+
+
+def _in_pieces(tokens: Tokens) -> tuple[Tokens, Array]:
+    """Long texts in short pieces, and the text that each piece is from."""
+    counts = (tokens.ids.lengths // _PIECE).clip(1)
+    sources = np.repeat(np.arange(len(tokens)), counts)
+    starts = tokens.ids.offsets[sources] + _PIECE * places(sources)
+    offsets = np.append(starts, tokens.ids.offsets[-1])
+    return Tokens(tokens.spellings, Ragged(tokens.ids.values, offsets)), sources
+
+
+def _counted(tokens: Tokens) -> Counted:
+    counts = count(tokens, (1, 1), " ")
+    counter = Counter(Settings(), {"word": counts.ngrams})
+    return Counted(counter, {"word": counts.matrix}, np.empty((len(tokens), 0)))

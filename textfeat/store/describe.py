@@ -33,9 +33,9 @@ def describe(path: Path) -> dict[str, Any]:
         "members": {
             m.name: float(w) for m, w in zip(item.members, item.blend.weights, strict=True)
         },
-        "features": sum(
-            v.width for counter in item.counters for v in counter.vocabularies.values()
-        ),
+        "features": sum(v.width for each in item.counters for v in each.vocabularies.values())
+        or item.members[0].view.width - 1,  # Delta has a word list instead
+        "warns_of_strangers": bool(item.screen and item.screen.strangers),
         "settings": [_chosen(counter.settings) for counter in item.counters],
     }
 

@@ -10,11 +10,14 @@ from textfeat.features.style import style_names
 from textfeat.features.view import View
 from textfeat.features.vocabulary import Hashed
 from textfeat.models.blend import Blend
+from textfeat.models.delta import Delta
+from textfeat.models.frequent import WordList
 from textfeat.models.linear import Linear
 from textfeat.models.members import Member, Scorer
 from textfeat.models.model import Model
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.screen import Screen
+from textfeat.settings import Settings
 from textfeat.store.archive import Archive, require, write_archive
 from textfeat.store.parts import (
     Tree,
@@ -26,6 +29,7 @@ from textfeat.store.parts import (
     read_weighting,
     weighting_tree,
 )
+from textfeat.store.stylometry import read_delta, read_strangers, strangers_tree
 
 _SCREEN = ("words", "known_share", "common_share")
 
@@ -33,9 +37,13 @@ _SCREEN = ("words", "known_share", "common_share")
 def save_model(model: Model, path: Path) -> None:
     views = {member.view: member.source for member in model.members}
     counters = []
-    view_trees: dict[View, Tree] = {}
+    view_trees: dict[View | WordList, Tree] = {
+        view: {"source": source, "words": view.words}
+        for view, source in views.items()
+        if isinstance(view, WordList)
+    }
     for source, counter in enumerate(model.counters):
-        own = [view for view in views if views[view] == source]
+        own = [view for view in views if views[view] == source and isinstance(view, View)]
         counter, narrowed = _without_unused(counter, own)
         counters.append(counter_tree(counter))
         view_trees |= {old: _view_tree(new, source) for old, new in zip(own, narrowed, strict=True)}
@@ -53,6 +61,7 @@ def save_model(model: Model, path: Path) -> None:
             for each in model.members
         ],
         "screen": screen,
+        "strangers": strangers_tree(model.screen.strangers if model.screen else None),
     }
     write_archive(path, "model", tree)
 
@@ -60,7 +69,7 @@ def save_model(model: Model, path: Path) -> None:
 def read_model(archive: Archive) -> Model:
     tree = archive.tree
     classes = list(map(str, tree["classes"]))
-    counters = [read_counter(counter) for counter in tree["counters"]]
+    counters = [_read_counter(counter) for counter in tree["counters"]]
     views = [_read_view(view, counters[view["source"]]) for view in tree["views"]]
     members = []
     for member in tree["members"]:
@@ -71,9 +80,18 @@ def read_model(archive: Archive) -> Model:
     checked(blend.weights, np.float64, len(members))
     checked(blend.offsets, np.float64, len(classes))
     priors = checked(tree["priors"], np.float64, len(classes))
-    screen = tree["screen"] and Screen(counters[0].settings.tokens, **tree["screen"])
+    strangers = read_strangers(tree["strangers"], len(classes))
+    tokens = counters[0].settings.tokens
+    screen = tree["screen"] and Screen(tokens, **tree["screen"], strangers=strangers)
     length = tree["passage_length"]
     return Model(tree["model"], classes, priors, counters, members, blend, length, screen)
+
+
+def _read_counter(tree: Tree) -> Counter:
+    """One with no vocabularies counts each text in its own words."""
+    if tree["vocabularies"]:
+        return read_counter(tree)
+    return Counter(Settings.of(**tree["settings"]), {})
 
 
 def _without_unused(counter: Counter, views: list[View]) -> tuple[Counter, list[View]]:
@@ -100,7 +118,9 @@ def _view_tree(view: View, source: int) -> Tree:
     }
 
 
-def _read_view(tree: Tree, counter: Counter) -> View:
+def _read_view(tree: Tree, counter: Counter) -> View | WordList:
+    if "words" in tree:
+        return WordList(list(map(str, tree["words"])))
     kept = {u: checked(f, np.bool_, counter.vocabularies[u].width) for u, f in tree["kept"].items()}
     weightings = {u: read_weighting(tree["weightings"][u], int(f.sum())) for u, f in kept.items()}
     measures = len(style_names(counter.settings.style)) if tree["style"].size else 0
@@ -108,12 +128,16 @@ def _read_view(tree: Tree, counter: Counter) -> View:
 
 
 def _scorer_tree(scorer: Scorer) -> Tree:
+    if isinstance(scorer, Delta):
+        return {"delta": vars(scorer)}
     if isinstance(scorer, Neighbours):
         return {"neighbours": vars(scorer) | {"known": matrix_tree(scorer.known)}}
     return {"linear": vars(scorer) | {"weights": matrix_tree(scorer.weights)}}
 
 
 def _read_scorer(tree: Tree, features: int, classes: int) -> Scorer:
+    if own := tree.get("delta"):
+        return read_delta(own, features - 1, classes)
     if own := tree.get("neighbours"):
         labels = checked(own["classes"], np.int32)
         require(labels.min() >= 0 and labels.max() == classes - 1 and 0 < own["k"] <= len(labels))
