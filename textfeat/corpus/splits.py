@@ -1,5 +1,7 @@
 """Folds that keep each work whole and hold out a share of every class."""
 
+from zlib import crc32
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,7 +30,9 @@ def assign_folds(classes: Integers, units: Integers, folds: int, seed: int) -> I
     scarcest_last = np.argsort(-counts[classes], kind="stable")
     unit_classes = np.empty(len(sizes), int)
     unit_classes[units[scarcest_last]] = classes[scarcest_last]
-    generator = np.random.default_rng(seed)
+    # One order of works for every labelling would lift shuffled labels a little above chance.
+    generator = np.random.default_rng([seed, crc32(classes.astype("<i8").tobytes())])
+    chance = generator.random(len(sizes))
     unit_folds, dealt = np.full(len(sizes), ALWAYS_TRAIN), 0
     by_class = np.lexsort((first_rows, unit_classes))
     for own in np.split(by_class, np.cumsum(np.bincount(unit_classes))[:-1]):
@@ -39,7 +43,7 @@ def assign_folds(classes: Integers, units: Integers, folds: int, seed: int) -> I
             unit_folds[own] = (np.cumsum(sizes[own]) - sizes[own] / 2) * folds // sizes[own].sum()
         else:
             turns = (dealt + np.arange(len(own))) % folds
-            unit_folds[own[np.lexsort((generator.random(len(own)), -sizes[own]))]] = turns
+            unit_folds[own[np.lexsort((chance[own], -sizes[own]))]] = turns
             dealt += len(own)
     row_folds = unit_folds[units]
     # Shared units can still put all of a class in one fold.

@@ -43,9 +43,10 @@ class Pieces:
         parts = batches(pieces.offsets, BATCH)
         return Tokens.stack(in_threads(lambda rows: scan(pieces[rows], kind.NOT_SPACE), parts))
 
-    def characters(self) -> Ragged:
+    def characters(self, *, keep_case: bool = False) -> Ragged:
         """Each piece as character n-grams see it."""
-        return self._cased(self._respelled.rewrite(_each(fold_gap), self.is_gap))
+        pieces = self._respelled.rewrite(_each(fold_gap), self.is_gap)
+        return pieces if keep_case else self._cased(pieces)
 
     @cached_property
     def _respelled(self) -> Ragged:

@@ -43,9 +43,11 @@ class Tokenizer:
             words = in_batches(self._texts, self._split)
         return words.map(rule) if rule else words
 
-    def characters(self) -> Tokens:
+    def characters(self, *, keep_case: bool) -> Tokens:
+        """`keep_case` is for the default tokenizer, which lowers words and characters apart."""
         if self.settings.normalizes:
-            return self.pieces.written.expand(Tokens.of_characters(self.pieces.characters()))
+            pieces = self.pieces.characters(keep_case=keep_case)
+            return self.pieces.written.expand(Tokens.of_characters(pieces))
         return in_batches(self._texts, lambda part: Tokens.of_characters(self._squeezed(part)))
 
     def padded_words(self, shortest: int) -> tuple[Tokens, Tokens]:

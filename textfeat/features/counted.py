@@ -61,7 +61,7 @@ def count_texts(
         elif settings.char_within_words:
             words, tokens = tokenizer.padded_words(orders[0])
         else:
-            tokens = tokenizer.characters()
+            tokens = tokenizer.characters(keep_case=settings.char_keep_case)
         if settings.mark_ends:
             tokens = tokens.between_ends()
         vocabulary = known[unit] if known else preset(settings, unit)

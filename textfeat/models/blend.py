@@ -11,7 +11,7 @@ from textfeat.engine.ragged import offsets_of
 
 # How far the fit is expected to move from the defaults: standard deviations of normal priors.
 _TEMPERATURE_SPREAD = 0.25  # in logarithms, like the next
-_WEIGHT_SPREAD = 0.6
+_WEIGHT_SPREAD = 0.9
 _OFFSET_SPREAD = 0.3
 _POOLING, _POOLING_SPREAD = 1.3, 0.3
 _MOST_SCORES = 2**22  # of one member, in a fit
@@ -66,7 +66,7 @@ def fit_blend(held: HeldOut, defaults: Floats, *, offsets: bool, firmness: float
     defaults, where a free fit would learn the accidents of its folds.
     """
     members, rows, class_count = held.scores.shape
-    doubt = 0.5 / (len(np.unique(held.works)) + 4)
+    doubt = 0.25 / (len(np.unique(held.works)) + 4)
     blend = Blend(defaults, np.zeros(class_count), _POOLING, doubt)
     if not rows:
         return blend

@@ -44,12 +44,12 @@ class Linear:
     def centred(self, class_totals: csr_matrix, damping: float) -> "Linear":
         """With each class's scores measured from what it gives the other classes' texts.
 
-        A generative model of little or of plain text finds every text more or less likely than
-        the others do. Texts that it was not trained on show by how much.
+        A generative model of much or of plain text finds every text likelier than the others do.
+        Texts that it was not trained on show by how much.
         """
         unbiased = replace(self, biases=np.zeros_like(self.biases))
         rates = unbiased.scores(class_totals) / np.maximum(class_totals @ self.mass, 1e-9)[:, None]
-        others = (rates.sum(axis=0) - rates.diagonal()) / max(len(rates) - 1, 1)
+        others = (rates.sum(axis=0) - rates.diagonal()) / (len(rates) - 1)
         return replace(unbiased, slopes=self.slopes - others, damping=damping)
 
 

@@ -65,27 +65,21 @@ def recipe_for_texts(
     values = checked_values(name, params)
     if name != "auto":
         return _single(name, values, make_settings(**{"fold_marks": True, **options}))
-    own_features = any(option in FEATURE_OPTIONS for option in options)
-    given = make_settings(
-        **{
-            "fold_marks": True,
-            "weight": "sublinear",
-            **options,
-            "ngram": options.get("ngram", (1, 1)),
-        }
-    )
+    own_features = {name: options[name] for name in FEATURE_OPTIONS if name in options}
+    token_options = {name: value for name, value in options.items() if name not in own_features}
+    given = make_settings(**{"fold_marks": True, **token_options}).tokens
     lengths = [text_length(text) for text in texts]
     # A Han character tells as much as a few letters, so shorter n-grams do.
     order = 4 if sum(lengths) > 2 * sum(map(len, texts)) else 6
-    tokens = replace(given.tokens, punctuation=given.tokens.knows_chinese)
-    sources = [Settings(tokens, ngram=(1, 3), char_ngram=(1, order), mark_ends=True)]
+    tokens = replace(given, punctuation=given.knows_chinese)
+    ngrams = Settings(tokens, ngram=(1, 3), char_ngram=(1, order))
+    sources = [replace(ngrams, char_keep_case=True, mark_ends=True)]
     length = int(np.clip(np.percentile(lengths, 90), _SHORTEST_PASSAGE, _LONGEST_PASSAGE))
     learners = [_bayes(Settings(ngram=(1, 2))), *_language_models(sources[0].orders)]
     if own_features:
-        if "char_ngram" in options and "ngram" not in options:
-            given = replace(given, ngram=None, tokens=given.tokens.for_characters())
-        sources.append(given)
-        learners.append(Learner("SVM", partial(svm, cost=0.5), given, 2.0, source=1))
+        own = Settings.of(**{"weight": "sublinear", **own_features})
+        sources.append(replace(own, tokens=given if own.ngram else given.for_characters()))
+        learners.append(Learner("SVM", partial(svm, cost=0.5), sources[1], 2.0, source=1))
     else:
         works = works or bool(np.median(lengths) >= 2 * length)
         rich = Settings(ngram=(1, 2), char_ngram=(1, order - 1))
@@ -155,7 +149,7 @@ def _bayes(features: Settings) -> Learner:
     def fit(rows: TrainingRows) -> Linear:
         return naive_bayes(rows, 0.02).centred(rows.class_totals, 0.0)
 
-    return Learner("naive Bayes", fit, replace(features, weight="sublinear", style=None), 0.1)
+    return Learner("naive Bayes", fit, replace(features, weight="sublinear", style=None), 0.05)
 
 
 def _language_models(blocks: Mapping[str, tuple[int, int]]) -> list[Learner]:
@@ -175,9 +169,10 @@ def _svms(rich: Settings, common: Settings, texts: int, works: bool) -> list[Lea
     # A feature of one text says little, and such features are most of all.
     rich = replace(rich, weight="sublinear", min_df=2 if texts >= 500 else 1)
     common = replace(common, weight="binary", norm="l2", max_features=_COMMON_FEATURES)
+    rough = partial(svm, tolerance=0.3)  # In a blend, more exactness costs time and gains nothing.
     learners = [
-        Learner("common-feature SVM", partial(svm, cost=1.0), common, 0.7),
-        Learner("telling-feature SVM", partial(svm, cost=0.3, emphasis=telling), rich, 0.7),
-        Learner("habit SVM", partial(svm, cost=0.5, emphasis=habitual), rich, 0.7),
+        Learner("common-feature SVM", partial(rough, cost=1.0), common, 0.8),
+        Learner("telling-feature SVM", partial(rough, cost=0.3, emphasis=telling), rich, 0.8),
+        Learner("habit SVM", partial(rough, cost=0.5, emphasis=habitual), rich, 0.8),
     ]
     return learners if works else learners[:-1]

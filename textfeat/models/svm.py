@@ -15,7 +15,6 @@ from textfeat.engine.threads import in_threads
 from textfeat.models.linear import Linear
 from textfeat.models.rows import TrainingRows
 
-_TOLERANCE = 0.1
 _MOST_PASSES = 200
 _MOST_WEIGHTS = 2**24  # of all classes together; each keeps its largest
 
@@ -24,7 +23,10 @@ Emphasis = Callable[[int], Array]
 
 
 def svm(
-    rows: TrainingRows, cost: float, emphasis: Callable[[TrainingRows], Emphasis] | None = None
+    rows: TrainingRows,
+    cost: float,
+    emphasis: Callable[[TrainingRows], Emphasis] | None = None,
+    tolerance: float = 0.1,
 ) -> Linear:
     """Squared hinge loss. A class's own rows cost more the fewer they are."""
     values, columns, offsets = parts_of(rows.matrix)
@@ -38,7 +40,7 @@ def svm(
         scales = scales_for(index).astype(np.float32)
         weights = np.zeros_like(scales)
         signs, row_costs = np.where(own, 1.0, -1.0), np.where(own, costs[index], cost)
-        bias = _descend(*matrix, signs, row_costs, scales, weights)
+        bias = _descend(*matrix, signs, row_costs, scales, tolerance, weights)
         if len(weights) > most:
             weights[np.argpartition(np.abs(weights), -most)[:-most]] = 0
         return csr_matrix(weights[None], dtype=float), bias
@@ -55,6 +57,7 @@ def _descend(
     signs: Floats,
     costs: Floats,
     scales: Array,
+    tolerance: float,
     weights: Array,
 ) -> float:
     """Fills `weights` and returns the bias. Weight j is penalized by its square over scales[j]."""
@@ -94,7 +97,7 @@ def _descend(
                 column = np.uint32(columns[entry])
                 weights[column] += step * values[entry] * scales[column]
         threshold = highest if highest > 0 else np.inf
-        if highest - lowest <= _TOLERANCE:
+        if highest - lowest <= tolerance:
             if active == rows:
                 break
             active, threshold = rows, np.inf

@@ -1,0 +1,51 @@
+"""What the benchmarks share."""
+
+import os
+import time
+from pathlib import Path
+
+import pandas as pd
+import rjieba
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_union
+
+TASKS = ["spooky", "en_passages", "ru_passages", "zh_passages", "c50", "zh_news", "newsgroups"]
+
+
+def corpus_path(name):
+    return Path(os.environ["TEXTFEAT_DATA"]).resolve() / f"{name}.csv.gz"
+
+
+def corpus_frame(name):
+    return pd.read_csv(corpus_path(name), dtype=str, keep_default_na=False)
+
+
+def cut(text):
+    return rjieba.cut(text)  # as a function that can be pickled for the workers
+
+
+def peer_features(task):
+    """What an expert builds from scikit-learn: words with marks, and characters."""
+    if task.startswith("zh"):
+        words, orders = {"tokenizer": cut, "token_pattern": None}, (1, 3)
+    else:
+        words, orders = {"token_pattern": r"\w+|[^\w\s]"}, (2, 5)
+    return make_union(
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, **words),
+        TfidfVectorizer(analyzer="char", ngram_range=orders, sublinear_tf=True),
+    )
+
+
+def seconds(work, repeats=1):
+    """The best of so many runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def print_row(*cells):
+    """As a line of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
