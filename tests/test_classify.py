@@ -82,15 +82,12 @@ def test_passages_cut_from_a_book_stay_on_one_side():
 
 
 def test_with_labels_shuffled_by_work_the_score_is_chance():
-    works = sorted(set(ENGLISH.groups))
-    accuracies = []
+    data, accuracies = books(4, works=4), []
     for seed in range(20):
-        authors = dict(
-            zip(works, np.random.default_rng(seed).permutation(list("abc" * 4)), strict=True)
-        )
-        shuffled = replace(ENGLISH, labels=[str(authors[work]) for work in ENGLISH.groups])
+        authors = np.random.default_rng(seed).permutation(list("abc" * 4))
+        shuffled = replace(data, labels=np.repeat(authors, 6).tolist())
         accuracies.append(classify(shuffled).scores.accuracy)
-    assert np.mean(accuracies) <= 1 / 3 + 0.02
+    assert np.mean(accuracies) < 1 / 3 + 0.04  # three standard errors
 
 
 @pytest.mark.parametrize("model", ["auto", "nb"])
@@ -201,7 +198,7 @@ def test_typography_does_not_decide_the_author(options):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_text_without_evidence_gets_the_priors_and_a_reason(model):
-    french = "Il y a longtemps que je ne suis pas allé dans la petite ville où nous avons grandi ensemble."
+    french = "Il y a longtemps que je ne suis pas allé dans la ville où nous avons grandi."
     texts = ["", " ?! ", SAMPLES["ru"].texts[0] + " 10", SAMPLES["zh"].texts[0], "Привет", french]
     predictions = classify(ENGLISH.take(range(60)), model=model, evaluate=False).model.predictions(
         texts

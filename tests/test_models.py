@@ -45,9 +45,9 @@ def test_logistic_regression(cost):
 
 def test_svm():
     expected = LinearSVC(C=1).fit(KNOWN, TRAIN.labels).decision_function(NEW)
-    ours = np.log(probabilities("svm", C=1))
+    ours = classify(TRAIN, model="svm", params={"C": 1}).model.logits(TEST.texts)[0]
     centred = [(scores - scores.mean(axis=1, keepdims=True)).ravel() for scores in (ours, expected)]
-    assert np.corrcoef(centred)[0, 1] > 0.98
+    assert np.corrcoef(centred)[0, 1] > 0.99
 
 
 def test_nearest_neighbours():

@@ -109,3 +109,15 @@ def test_word_files(tmp_path):
     (tmp_path / "b.docx").write_text("plain")
     with pytest.raises(InputError, match=r"b\.docx is damaged"):
         read_corpus(tmp_path)
+
+
+def test_stylos_set_folders_are_no_authors(tmp_path):
+    for name in (
+        "primary_set/Poe_Pym.txt",
+        "primary_set/Twain_Tom.txt",
+        "secondary_set/Anon_Note.txt",
+    ):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Some words.")
+    corpus = read_corpus(tmp_path)
+    assert (corpus.labels, corpus.groups) == (["Poe", "Twain", "Anon"], ["Pym", "Tom", "Note"])

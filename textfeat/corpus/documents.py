@@ -18,6 +18,15 @@ from textfeat.errors import InputError
 log = logging.getLogger(__name__)
 
 DOCUMENT_ENDINGS = (".txt", ".md", ".docx")
+# R stylo's folders, which sort works by their use and not by author.
+_STYLO_SETS = (
+    "corpus",
+    "primary_set",
+    "secondary_set",
+    "training_set",
+    "test_set",
+    "reference_set",
+)
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 
 
@@ -82,6 +91,7 @@ def document_table(texts: list[str], places: Sequence[PurePath], name: str) -> T
         (*map(_readable, place.parts[:-1]), _readable(unpacked_name(place).stem))
         for place in places
     ]
+    parts = [part[1:] if part[1:] and part[0].lower() in _STYLO_SETS else part for part in parts]
     # Author_Title counts only in a flat set of files: a lone my_letter.txt is not by "my".
     flat = all(len(part) == 1 for part in parts)
     if flat and len(parts) > 1:
