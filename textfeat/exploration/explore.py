@@ -18,7 +18,7 @@ from textfeat.evaluation.leaks import work_numbers
 from textfeat.exploration import MAPS
 from textfeat.exploration.distinctive import Distinctive, find_distinctive, word_counts
 from textfeat.exploration.habits import Habits, find_habits
-from textfeat.exploration.leaves import choose_leaves
+from textfeat.exploration.leaves import COMPARED, choose_leaves
 from textfeat.exploration.likeness import TextMap, Tree, make_map, make_tree, relative
 from textfeat.exploration.sampling import balanced_sample
 from textfeat.features.notices import notice_mixed_scripts
@@ -93,8 +93,10 @@ def explore(
     totals = np.asarray(counts.sum(axis=0)).ravel()
     ranked = _by_frequency(tokens, totals)
 
+    # A sample spread over a thousand classes would show nothing of any.
+    chosen = filled[np.unique(class_of[filled].clip(0), return_inverse=True)[1] < COMPARED]
     measured, mapped = (
-        filled[balanced_sample(class_of[filled], most, seed)] for most in (_MEASURED, _MAPPED)
+        chosen[balanced_sample(class_of[chosen], most, seed)] for most in (_MEASURED, _MAPPED)
     )
     style = style_columns(
         [corpus.texts[row] for row in measured],

@@ -8,6 +8,7 @@ from textfeat.engine.compiled import Array
 from textfeat.exploration.sampling import balanced_sample, places_in_class
 
 FEWEST = 3  # texts to compare: the z-scores of two are opposites, whatever they say
+COMPARED = 100  # classes: the largest
 _MOST_WORKS = 200
 _BATCHES, _BATCHES_OF_A_CLASS = 100, 8
 _UNLABELLED = 20  # works that are shown beside batches
@@ -34,10 +35,10 @@ def choose_leaves(
     if len(owners) > _MOST_WORKS and owners.max() > 0:
         each = int(np.clip(_BATCHES // (owners.max() + 1), 1, _BATCHES_OF_A_CLASS))
         batches = places_in_class(owners) * each // np.bincount(owners + 1)[owners + 1]
-        pooled = np.flatnonzero((owners >= 0) & (owners < _BATCHES))
+        pooled = np.flatnonzero((owners >= 0) & (owners < COMPARED))
         keys[pooled] = (owners * each + batches)[pooled]
         alone = np.flatnonzero(owners < 0)[:_UNLABELLED]
-        keys[alone] = _BATCHES + np.arange(len(alone))
+        keys[alone] = keys.max() + 1 + np.arange(len(alone))
         kind = "batch" if each > 1 else "class"
         for unit in pooled:
             names[unit] = f"batch {batches[unit] + 1}" if each > 1 else ""

@@ -18,7 +18,7 @@ from textfeat.report.verdicts import (
     verdict_values,
     verdicts_of,
 )
-from textfeat.report.wording import counted, percent, probability, short, source_name, text_names
+from textfeat.report.wording import counted, percent, short, source_name, text_names
 
 _WITH_FEATURES = 24  # classes
 _NO_SCORE = (
@@ -57,41 +57,45 @@ def classify_page(result: Classification) -> Page:
 def _attribution(result: Classification, verdicts: list[Verdict]) -> list[str]:
     evaluation, opening = result.evaluation, headline(verdicts, "questioned text")
     sound = [each for each in verdicts if each.is_sound]
-    if sound and not evaluation:
-        opening = f"{opening[:-1]}, by an untested model."
-    elif sound and evaluation and not _beats_guessing(evaluation):
-        opening = f"{opening[:-1]}, but the model has not been shown to beat guessing."
+    if sound:
+        opening = f"{opening[:-1]}{_doubt(evaluation)}."
     trust = f"{_test(evaluation)}{_like_these(evaluation, sound)}" if evaluation else _NO_SCORE
     return [opening, certainty(verdicts), trust, closed_choice(result.model.classes)]
 
 
-def _beats_guessing(evaluation: Evaluation) -> bool:
-    return evaluation.scores.accuracy_interval[0] > evaluation.scores.majority_baseline
+def _doubt(evaluation: Evaluation | None) -> str:
+    """What a reader of the headline alone must not miss."""
+    if not evaluation:
+        return ", but the model is untested"
+    scores = evaluation.scores
+    if scores.accuracy <= scores.majority_baseline:
+        return ", but the test shows it is no better than guessing"
+    if scores.accuracy_interval[0] <= scores.majority_baseline:
+        return ", but the test does not rule out luck"
+    return ""
 
 
 def _accuracy(evaluation: Evaluation) -> str:
     scores = evaluation.scores
-    doubt = "" if _beats_guessing(evaluation) else ", which is not clearly better than guessing"
     return (
         f"The model names the right one of {len(evaluation.predictions.classes):,} classes for "
-        f"{percent(scores.accuracy)} of the texts{doubt}."
+        f"{percent(scores.accuracy)} of the texts{_doubt(evaluation)}."
     )
 
 
 def _test(evaluation: Evaluation) -> str:
     scores = evaluation.scores
     low, high = map(percent, scores.accuracy_interval)
-    flattered = any(evaluation.overlap.values())
-    return (
-        (
-            f"On texts with known labels that were kept out of training, it was right for "
-            f"{round(scores.accuracy * scores.texts):,} of {scores.texts:,} ({percent(scores.accuracy)}). "
-            f"The true rate is likely between {low} and {high}; always naming the commonest class "
-            f"would give {percent(scores.majority_baseline)}."
-        )
-        + " Some of them are copies of training texts or from the same works, which flatters it."
-        * flattered
+    likely = f"close to {low}" if low == high else f"between {low} and {high.replace('>99', '100')}"
+    record = (
+        "On texts with known labels that were kept out of training, it was right for "
+        f"{round(scores.accuracy * scores.texts):,} of {scores.texts:,} "
+        f"({percent(scores.accuracy)}). Its true rate is likely {likely}; always naming the "
+        f"commonest class would give {percent(scores.majority_baseline)}."
     )
+    if any(evaluation.overlap.values()):
+        record += " Some test texts repeat training texts or share their works, which flatters it."
+    return record
 
 
 def _like_these(evaluation: Evaluation, sound: list[Verdict]) -> str:
@@ -100,11 +104,11 @@ def _like_these(evaluation: Evaluation, sound: list[Verdict]) -> str:
         return ""
     right, confidence = outcomes(evaluation)
     winners = {each.winner for each in sound}
-    least = min(round(min(each.candidates[0].probability for each in sound), 2), 0.99)
+    least = min(int(10 * min(each.candidates[0].probability for each in sound)), 9) / 10
     alike = np.array([label in winners for label in evaluation.predictions.labels])
-    alike &= confidence.round(2) >= least
+    alike &= confidence >= least
     whom = f"named {short(sound[0].winner)}" if len(winners) == 1 else "named one of these"
-    case = f"{whom} with a probability of {probability(least)} or more"
+    case = f"{whom} with a probability of {least:.0%} or more" if least else whom
     if not alike.any():
         return f" In that test it never {case}, so verdicts like these are untried."
     if alike.all():

@@ -38,10 +38,10 @@ def lengths_chart(lengths: Array) -> Figure:
     is_wide = high > 30 * low
     spacing = np.geomspace if is_wide else np.linspace
     # Edges between whole numbers: other edges would make a comb of short texts.
-    edges = np.unique(spacing(low, high, 41).round()) - 0.5
+    edges = np.unique(spacing(low, high, 31).round()) - 0.5
     axes.hist(lengths, edges.tolist(), color=COLOURS[0], edgecolor="white", linewidth=0.5)
     if is_wide:
-        axes.set_xscale("log")
+        axes.set(xscale="log", xlim=(0.7 * low, 1.1 * high))
         axes.xaxis.set_major_locator(LogLocator(subs=[1] if high > 1000 * low else [1, 2, 5]))
         axes.xaxis.set_minor_formatter(NullFormatter())
     else:
@@ -94,12 +94,14 @@ def map_chart(result: Exploration, text_map: TextMap) -> Figure:
         rows = np.flatnonzero(kinds == kind)
         hue, shape = _style(kind)
         marks = axes.scatter(
-            *points[rows].T,
+            points[rows, 0],
+            points[rows, 1],
             s=34 if len(ids) < 300 else 14,
             marker=shape,
             linewidths=1.0 * (kind < 0),
         )
-        marks.set(facecolor="white" if kind < 0 else hue, edgecolor=hue, alpha=0.8)
+        marks.set(facecolor="white" if kind < 0 else hue, edgecolor=hue)
+        marks.set_alpha(0.4 if hue == GREY else 0.8)
         marks.set_urls([_described(result, classes[row], ids[row]) for row in rows])
     axes.set(xticks=[], yticks=[])
     axes.margins(0.07)
@@ -116,6 +118,7 @@ def map_chart(result: Exploration, text_map: TextMap) -> Figure:
         axes,
         np.vstack([points[unlabelled], *(np.median(points[classes == at], axis=0) for at in grey)]),
         [*(ids[row] for row in unlabelled), *(result.classes[at] for at in grey)],
+        marks=points[unlabelled],
     )
     return figure
 

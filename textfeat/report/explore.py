@@ -7,13 +7,15 @@ import numpy as np
 from scipy.special import bdtrc
 
 from textfeat.exploration.explore import Exploration
+from textfeat.exploration.leaves import COMPARED
 from textfeat.exploration.likeness import Agreement, Tree
 from textfeat.report import corpus_charts as charts
 from textfeat.report.measures import measure_name
 from textfeat.report.page import Page
-from textfeat.report.wording import counted, percent, series, source_name
+from textfeat.report.wording import counted, percent, series, short, source_name, text_names
 
 _LISTED, _PLOTTED, _WITH_WORDS = 200, 40, 30  # classes
+_FEW = 10  # neighbours to judge by
 _PANELS = 6
 _CORRELATED = 8  # texts: fewer correlate by chance
 _SHORT = 100  # words
@@ -53,17 +55,18 @@ def _finding(result: Exploration) -> list[str]:
     size = f"The corpus has {texts} and {words}"
     tree, classes = result.tree, result.classes
     if len(classes) < 2:
-        labels = f"one label, {classes[0]}" if classes else "no labels"
+        labels = f"one label, {short(classes[0])}" if classes else "no labels"
         finding = [f"{size}, with {labels}."]
         if tree:
             finding.append(_extremes(tree))
         return [*finding, "Comparing authors or other classes takes two labels or more."]
     finding = [_headline(result), f"{size}, in {counted(len(classes), 'class')}."]
-    compared = [("text", result.map)] if not tree or tree.leaves.kind != "text" else []
-    compared += [(tree.leaves.kind, tree)] if tree else []
-    finding[1] += "".join(
-        _neighbours(kind, c.agreement) for kind, c in compared if c and c.agreement
-    )
+    if len(classes) > COMPARED:
+        finding[1] += f" The map and the style measures compare the {COMPARED} largest."
+    if result.map and result.map.agreement and not (tree and tree.leaves.kind == "text"):
+        finding[1] += _neighbours("text", result.map.agreement)
+    if tree and tree.agreement:
+        finding[1] += _neighbours(tree.leaves.kind, tree.agreement)
     telling = np.flatnonzero(result.style.separation[:3] >= 0.05)
     if len(telling):
         names = [measure_name(result.style.names[at]) for at in telling]
@@ -76,11 +79,9 @@ def _finding(result: Exploration) -> list[str]:
 
 def _headline(result: Exploration) -> str:
     classes = result.classes
-    who = series(classes) if len("".join(classes)) <= 45 and len(classes) <= 5 else ""
-    who = who or f"The {counted(len(classes), 'class')}"
+    fit = len(classes) <= 5 and len("".join(classes)) <= 45
+    who = series(list(map(short, classes))) if fit else f"The {counted(len(classes), 'class')}"
     found = [each.agreement for each in (result.map, result.tree) if each and each.agreement]
-    if not found:
-        return f"{who} have too few works here to tell whether they differ."
     # The share of the way from chance to perfect, where luck does not explain it.
     gains = [
         (each.hits / each.count - each.chance) / (1 - each.chance)
@@ -88,10 +89,11 @@ def _headline(result: Exploration) -> str:
         if bdtrc(each.hits - 1, each.count, each.chance) < 0.01
     ]
     if not gains:
+        if all(each.count < _FEW for each in found):
+            return f"{who} have too few works here to tell whether they differ."
         return f"{who} show no clear difference in their use of common words."
-    return (
-        f"{who} differ {'clearly' if max(gains) > 0.7 else 'in part'} in their use of common words."
-    )
+    degree = "clearly" if max(gains) > 0.7 else "in part" if max(gains) > 0.2 else "slightly"
+    return f"{who} differ {degree} in their use of common words."
 
 
 def _neighbours(kind: str, agreement: Agreement) -> str:
@@ -104,7 +106,7 @@ def _neighbours(kind: str, agreement: Agreement) -> str:
 
 
 def _extremes(tree: Tree) -> str:
-    names, distances = tree.leaves.names, tree.distances
+    names, distances = list(map(short, text_names(tree.leaves.names, None))), tree.distances
     apart = distances + np.diag(np.full(len(names), np.inf))
     first, second = divmod(int(apart.argmin()), len(names))
     return (
@@ -117,7 +119,9 @@ def _extremes(tree: Tree) -> str:
 def _unlabelled(result: Exploration, tree: Tree) -> str:
     classes = tree.leaves.classes
     nearest = classes[classes >= 0][tree.distances[classes < 0][:, classes >= 0].argmin(axis=1)]
-    tally = [f"{result.classes[at]} for {n}" for at, n in Counter(nearest.tolist()).most_common()]
+    tally = [
+        f"{short(result.classes[at])} for {n}" for at, n in Counter(nearest.tolist()).most_common()
+    ]
     kind = "text" if tree.leaves.kind == "text" else "work"
     return (
         f"The tree has {counted(len(nearest), kind)} with no label. The nearest labelled neighbour "
@@ -129,7 +133,7 @@ def _cautions(result: Exploration) -> list[str]:
     labelled = result.class_of >= 0
     sizes = np.bincount(result.class_of[labelled])
     cautions = []
-    if empty := np.count_nonzero(result.lengths == 0):
+    if empty := int((result.lengths == 0).sum()):
         cautions.append(f"Left out of the figures for having no words: {counted(empty, 'text')}.")
     if result.duplicates:
         cautions.append(
@@ -144,13 +148,13 @@ def _cautions(result: Exploration) -> list[str]:
             )
         if sizes[0] >= 5 * sizes[-1]:
             cautions.append(
-                f"The classes are uneven: {result.classes[0]} has {counted(sizes[0], 'text')} "
+                f"The classes are uneven: {result.classes[0]} has {counted(int(sizes[0]), 'text')} "
                 f"and {result.classes[-1]} has {sizes[-1]:,}."
             )
     if np.median(result.lengths) < _SHORT and result.map:
         cautions.append(
             f"Most texts have fewer than {_SHORT} words. Word rates vary much by chance in so "
-            "short a text, so the map may blur classes that a model can still tell apart."
+            "short a text, so the map may blur differences that a model can still find."
         )
     return cautions
 

@@ -77,13 +77,13 @@ def colour(index: int) -> str:
     return COLOURS[index] if 0 <= index < len(COLOURS) else GREY
 
 
-def label_points(axes: Axes, points: Floats, names: Sequence[str]) -> None:
-    """Name each point on a side that is free, or not at all. Call it when all else is drawn."""
+def label_points(axes: Axes, points: Floats, names: Sequence[str], marks: Floats) -> None:
+    """Name each point on a side free of names and `marks`, or not at all. Call it last."""
     axes.get_figure(root=True).draw_without_rendering()  # type: ignore[union-attr]
-    taken: list[Bbox] = []
+    taken = [Bbox([spot, spot]).padded(1) for spot in axes.transData.transform(marks)]
     for (x, y), name in zip(points, names, strict=True):
         label = axes.annotate(short(name, 24), (x, y), (0, 0), textcoords="offset points", size=8)
-        label.set_in_layout(False)
+        label.set(in_layout=False, bbox={"fc": "white", "ec": "none", "alpha": 0.7, "pad": 0.5})
         for side, offset in (
             ("left", (5, 2)),
             ("right", (-5, 2)),

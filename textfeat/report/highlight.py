@@ -26,14 +26,17 @@ def excerpt(text: str, phrases: Sequence[str]) -> tuple[str, bool]:
 
 def marked(text: str, phrases: Sequence[str]) -> list[Run]:
     """Matching comes before escaping, so a phrase such as `amp` cannot break an entity."""
-    if not phrases:
-        return [(text, None)]
-    either = "|".join(f"({phrase_pattern(phrase).pattern})" for phrase in phrases)
+    spans = sorted(
+        (*match.span(), place)
+        for place, phrase in enumerate(phrases)
+        for match in phrase_pattern(phrase).finditer(text)
+    )
     runs: list[Run] = []
     end = 0
-    for match in re.finditer(either, text, re.IGNORECASE):
-        runs += [(text[end : match.start()], None), (match[0], (match.lastindex or 1) - 1)]
-        end = match.end()
+    for start, stop, place in spans:
+        if stop > end:  # Phrases may overlap, and then the second begins where the first ends.
+            runs += [(text[end:start], None), (text[max(start, end) : stop], place)]
+            end = stop
     return [*runs, (text[end:], None)]
 
 

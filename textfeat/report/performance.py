@@ -69,7 +69,10 @@ def _worst_errors(evaluation: Evaluation, right: Array, confidence: Floats) -> l
 
     def opening(row: int) -> str:
         text = rows.content[row] if isinstance(rows.content, list) else ""
-        return " ".join(text[:_OPENING].split()) + "…" * (len(text) > _OPENING)
+        words = text[:_OPENING].split()
+        if len(text) > _OPENING:  # The last word is cut, unless the script has no spaces.
+            words = [*(words[:-1] if len(words) > 20 else words), "…"]
+        return " ".join(words)
 
     return [
         {

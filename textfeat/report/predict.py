@@ -55,5 +55,6 @@ def _trust(model: Model, verdicts: list[Verdict], labels: list[str] | None) -> s
         return "How often the model is right is not tested here: textfeat classify measures it."
     return (
         f"It agrees with the input's own labels on {sum(hits):,} of {counted(len(hits), 'text')} "
-        f"({percent(sum(hits) / len(hits))}), which is a fair test only if it was not trained on them."
+        f"({percent(sum(hits) / len(hits))}), "
+        "which is a fair test only if it was not trained on them."
     )

@@ -38,6 +38,14 @@ class Verdict:
         return bool(self.winner) and not self.note
 
     @property
+    def fits_none(self) -> bool:
+        return bool(self.winner and self.note)
+
+    @property
+    def is_fragile(self) -> bool:
+        return self.is_sound and self.agreement is not None and self.agreement <= 0.5
+
+    @property
     def is_close(self) -> bool:
         first, second = self.candidates[:2]
         return self.is_sound and first.probability < _CLOSE * second.probability
@@ -52,9 +60,11 @@ def verdicts_of(names: Sequence[str], predictions: Predictions) -> list[Verdict]
 
     def verdict(row: int) -> Verdict:
         own = predictions.probabilities[row]
+        # Far candidates' probabilities can be equal to the last digit, and their distances never.
+        ranks = predictions.comparison.distances[row] if predictions.comparison else -own
         candidates = [
             Candidate(classes[at], float(own[at]), cell(f"d_{classes[at]}", row))
-            for at in np.argsort(-own, kind="stable")[: _RIVALS if row < _LISTED else 2]
+            for at in np.argsort(ranks, kind="stable")[: _RIVALS if row < _LISTED else 2]
         ]
         winner, note = table["prediction"][row], table["note"][row]
         details = cell("agreement", row), cell("dissent", row) or ""
@@ -68,7 +78,6 @@ def headline(verdicts: Sequence[Verdict], noun: str) -> str:
     tally = Counter(short(each.winner) for each in sound).most_common()
     total = counted(len(verdicts), noun)
     subject = short(verdicts[0].name)
-    subject = f"{noun.capitalize()} {subject}" if subject.isdecimal() else subject
     if not sound:
         if all(each.winner for each in verdicts):
             subject = f"{subject} fits" if len(verdicts) == 1 else f"The {total} fit"
@@ -88,9 +97,9 @@ def headline(verdicts: Sequence[Verdict], noun: str) -> str:
     parts += [f"{count:,} to {name}" for name, count in rest[: 3 if len(rest) <= 3 else 2]]
     if len(rest) > 3:
         parts.append(f"{sum(count for _, count in rest[2:]):,} to {len(rest) - 2:,} others")
-    if strange := sum(bool(each.winner and each.note) for each in verdicts):
-        parts.append(f"{strange:,} {'fits' if strange == 1 else 'fit'} none of the known authors")
-    return f"Of {total}, {series(parts)}."
+    strange = sum(each.fits_none for each in verdicts)
+    unfit = f"{strange:,} {'fits' if strange == 1 else 'fit'} none of the known authors; "
+    return f"Of {total}, {unfit if strange else ''}{series(parts)}."
 
 
 def certainty(verdicts: Sequence[Verdict]) -> str:
@@ -100,18 +109,21 @@ def certainty(verdicts: Sequence[Verdict]) -> str:
         low, high = probability(min(sure)), probability(max(sure))
         spread = f"a probability of {low}" if low == high else f"probabilities from {low} to {high}"
         sentences.append(
-            f"The model gives {'this' if len(sure) == 1 else 'these verdicts'} {spread}."
+            f"The model gives {'this verdict' if len(sure) == 1 else 'these verdicts'} {spread}."
         )
     doubts = {
         "A close call with the runner-up": [each for each in verdicts if each.is_close],
+        "Named by no more than half of Delta's settings": [
+            each for each in verdicts if each.is_fragile
+        ],
         "Unlike all the known authors, and perhaps by someone else": [
-            each for each in verdicts if each.winner and each.note
+            each for each in verdicts if each.fits_none
         ],
         "No evidence to go on": [each for each in verdicts if not each.winner],
     }
     for doubt, own in doubts.items():
         if own:
-            sentences.append(f"{doubt}: {series([short(each.name) for each in own])}.")
+            sentences.append(f"{doubt}: {series([short(each.name) for each in own], 4)}.")
     return " ".join(sentences)
 
 

@@ -1,5 +1,6 @@
 """Numbers and names as they stand in a sentence."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -24,8 +25,12 @@ def probability(value: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith(("s", "ch")) else "s")
-    return f"{count:,} {noun if count == 1 else plural}"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    stem = re.sub("ry$", "rie", noun).removesuffix("is")
+    return stem + ("es" if stem.endswith(("s", "ch", "sh")) else "s")
 
 
 def series(names: Sequence[str], most: int = 6, last: str = "and") -> str:
@@ -46,10 +51,15 @@ def short(name: str, width: int = 40) -> str:
 def text_names(ids: Sequence[str], groups: Sequence[str] | None) -> list[str]:
     """An id that is only a number tells a reader less than the text's work does."""
     sizes = Counter(groups or ())
-    return [
-        (group if sizes[group] == 1 else f"{group} ({id})") if group and id.isdecimal() else id
-        for id, group in zip(ids, groups or [""] * len(ids), strict=True)
-    ]
+
+    def named(id: str, group: str) -> str:
+        if not id.isdecimal():
+            return id
+        if not group or group.isdecimal():
+            return f"Text {id}"
+        return group if sizes[group] == 1 else f"{group} ({id})"
+
+    return list(map(named, ids, groups or [""] * len(ids)))
 
 
 def source_name(name: str) -> str:
