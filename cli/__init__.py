@@ -8,7 +8,7 @@ import signal
 import sys
 
 import click
-from textfeat.cli import classify, explore, inspect, predict, tokenize, vectorize
+from textfeat.cli import classify, explore, inspect, predict, style, tokenize, vectorize
 from textfeat.cli.terminal import complain
 
 from textfeat.errors import InputError, UsageError
@@ -20,6 +20,7 @@ from textfeat.errors import InputError, UsageError
         classify.command,
         predict.command,
         tokenize.command,
+        style.command,
         explore.command,
         inspect.command,
     ],

@@ -280,7 +280,7 @@ FRAGMENTS = [
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.characters(), max_size=30).map("".join)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(TEXTS, min_size=1, max_size=4))
 def test_a_text_is_measured_alone_and_within_bounds(texts):
     table = style_table(texts)

@@ -7,7 +7,7 @@ from importlib import import_module
 from textfeat.errors import unknown_name
 from textfeat.languages.language import Language
 
-__all__ = ["Language", "language_of", "languages"]
+__all__ = ["Language", "languages"]
 
 
 @cache
@@ -24,9 +24,3 @@ def languages(code: str) -> list[Language]:
     if code not in installed:
         raise unknown_name("language", code, ["auto", *installed])
     return [installed[code]]
-
-
-def language_of(text: str, code: str) -> Language:
-    """Of `languages(code)`, the one whose script most of the text's opening is in."""
-    opening = text[:500]
-    return max(languages(code), key=lambda language: language.amount_in(opening))

@@ -38,14 +38,14 @@ def sentence_ends(pieces: Pieces, languages: Sequence[Language]) -> Offsets:
         map(_ending, spellings.take(pieces.is_gap.nonzero()[0]).strings())
     )
     possible = np.append((endings > 0).take(ids), False)
-    possible[offsets] = possible[offsets - 1] = False
-    at = np.flatnonzero(possible)
+    is_first = np.zeros_like(possible)
+    is_first[offsets] = True
+    at = np.flatnonzero(possible[:-1] & ~is_first[:-1] & ~is_first[1:])
 
     ending = endings[ids[at]]
     before, after = judged(ids[np.array([at - 1, at + 1])], spellings, partial(_flags, languages))
     # In J. A. Smith, A is no article.
-    follows_at = np.append(at[1:] == at[:-1] + 2, False)[: len(at)]
-    is_initial = (after & _LETTER > 0) & follows_at & ~np.isin(at + 3, offsets)
+    is_initial = (after & _LETTER > 0) & possible[at + 2] & ~is_first[at + 2]
     opens = (after & _OPENER > 0) & ~is_initial
     is_short = (before & _ABBREVIATION > 0) | ((before & _LABEL > 0) & (after & _NUMBER > 0))
     # Chinese has neither spaces nor capitals to go by.
