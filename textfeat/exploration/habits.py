@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from textfeat.engine.compiled import Array, Floats
-from textfeat.features.style.schema import COUNTS, WORD_RATES
+from textfeat.features.style.schema import COUNTS, FUNCTION_CLASSES, WORD_RATES
 
 # Counts, and shares that fall as a text grows, tell its length and not its style.
 _LEFT_OUT = {*COUNTS, *WORD_RATES, "unique_word_share", "hapax_share", "entropy"}
+# These parts of speech would repeat the function-word shares under the same names.
+_LEFT_OUT |= {f"pos_{name}_share" for name in FUNCTION_CLASSES}
 _USUAL = (
     "mean_sentence_length",
     "mean_word_length",

@@ -132,7 +132,7 @@ def closed_choice(classes: Sequence[str]) -> str:
     return (
         f"The model chooses only {'between' if len(classes) == 2 else 'among'} "
         f"{names or f'its {len(classes):,} classes'}: "
-        "a text by anyone else still goes to the nearest of them."
+        "a text by anyone else still goes to the nearest of them, often with a high probability."
     )
 
 
