@@ -110,7 +110,8 @@ def test_many_texts_are_pooled_in_batches(english):
     result = explore(corpus_of(list(map(" ".join, words)), ["A", "B", "B"] * 499 + [""] * 3))
     assert result.classes == ["B", "A"]
     assert result.tree.leaves.kind == "batch"
-    assert Counter(result.tree.leaves.classes.tolist()) == {0: 8, 1: 8, -1: 3}
+    assert Counter(result.tree.leaves.classes.tolist()) == {0: 8, 1: 5, -1: 3}
+    assert set(np.bincount(result.tree.leaves.of_rows + 1)[1:]) == {93, 1}
     assert len(result.map.rows) == 1000
     assert {1497, 1498, 1499} <= set(result.map.rows)
 

@@ -199,6 +199,14 @@ def test_tiny_corpora_claim_nothing(texts, labels, finding):
     assert finding in read(page).texts("h1")[0]
 
 
+def test_random_labels_of_uneven_classes_show_no_difference(english):
+    random = np.random.default_rng(0)
+    texts = list(map(" ".join, random.choice(" ".join(english.texts).split(), (600, 20))))
+    labels = random.choice(list("XYZ"), 600, p=[0.8, 0.15, 0.05]).tolist()
+    headline, _size = explore_page(explore(corpus_of(texts, labels))).finding
+    assert "no clear difference" in headline
+
+
 def test_the_same_input_gives_the_same_page(cli, tmp_path):
     arguments = ["explore", str(sample_path("zh")), "--jobs", "1", "--where", "author!=记者", "-o"]
     cli(*arguments, "here.html")

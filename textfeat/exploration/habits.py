@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pandas as pd
+from scipy.special import chdtrc
 
 from textfeat.engine.compiled import Array, Floats
 from textfeat.features.style.schema import COUNTS, FUNCTION_CLASSES, WORD_RATES
@@ -31,6 +32,7 @@ class Habits:
     names: list[str]  # the measures that differ most, in that order; without classes, usual ones
     values: Floats  # a column for each measure, with NaN where a text is too short for it
     separation: Floats  # the share of each measure's variation in rank that the classes explain
+    significant: Array  # a flag for each measure
     correlations: Floats  # Spearman's
 
 
@@ -39,8 +41,9 @@ def find_habits(table: pd.DataFrame, rows: Array, classes: Array) -> Habits:
     usable = (table.notna().mean() >= 0.5) & (table.nunique() > 1)
     names = [name for name in dict.fromkeys([*_USUAL, *table]) if usable[name]]
     table = table[[name for name in names if name not in _LEFT_OUT]]
-    separation = table[classes >= 0].apply(
-        _separation, args=[classes[classes >= 0]], result_type="reduce"
+    tests = [_kruskal(table[name][classes >= 0], classes[classes >= 0]) for name in table]
+    separation, p_values = (
+        pd.Series([test[at] for test in tests], table.columns, float) for at in (0, 1)
     )
     correlations = table.rank().corr()
     chosen: list[str] = []
@@ -52,16 +55,18 @@ def find_habits(table: pd.DataFrame, rows: Array, classes: Array) -> Habits:
         chosen,
         table[chosen].to_numpy(float),
         separation[chosen].to_numpy(float),
+        p_values[chosen].to_numpy() * len(tests) < 0.01,  # The best of many is lucky: Bonferroni.
         table[chosen].corr("spearman").to_numpy(float),
     )
 
 
-def _separation(values: pd.Series, classes: Array) -> float:
-    """Eta squared of the Kruskal-Wallis test, which leaves out what chance would explain."""
+def _kruskal(values: pd.Series, classes: Array) -> tuple[float, float]:
+    """The Kruskal-Wallis test's eta squared, and its p-value."""
     ranks = values.rank()
     groups = ranks.groupby(classes).agg(["mean", "count"]).dropna()
     texts, count = ranks.count(), len(groups)
     if not 1 < count < texts or not ranks.var():
-        return 0.0
+        return 0.0, 1.0
     statistic = (groups["count"] * (groups["mean"] - ranks.mean()) ** 2).sum() / ranks.var()
-    return max(float((statistic - count + 1) / (texts - count)), 0.0)
+    effect = (statistic - count + 1) / (texts - count)
+    return max(float(effect), 0.0), float(chdtrc(count - 1, statistic))

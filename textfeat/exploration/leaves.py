@@ -34,8 +34,8 @@ def choose_leaves(
     keys = np.full(len(owners), -1)
     if len(owners) > _MOST_WORKS and owners.max() > 0:
         each = int(np.clip(_BATCHES // (owners.max() + 1), 1, _BATCHES_OF_A_CLASS))
-        batches = places_in_class(owners) * each // np.bincount(owners + 1)[owners + 1]
-        pooled = np.flatnonzero((owners >= 0) & (owners < COMPARED))
+        batches = _batches(owners, each) if each > 1 else np.zeros_like(owners)
+        pooled = np.flatnonzero((owners >= 0) & (owners < COMPARED) & (batches >= 0))
         keys[pooled] = (owners * each + batches)[pooled]
         alone = np.flatnonzero(owners < 0)[:_UNLABELLED]
         keys[alone] = keys.max() + 1 + np.arange(len(alone))
@@ -50,3 +50,15 @@ def choose_leaves(
     of_rows = np.full(len(classes), -1)
     of_rows[rows] = keys[units]
     return Leaves(kind, [names[unit] for unit in kept[heads]], owners[kept[heads]], of_rows)
+
+
+def _batches(owners: Array, most: int) -> Array:
+    """Each work's batch within its class, or -1 for none.
+
+    Batches are of one size: large ones are less noisy, and would look alike for that alone.
+    """
+    sizes = np.bincount(owners + 1)
+    size = max(int(np.median(sizes[1:])) // most, 1)
+    counts = (sizes // size).clip(1, most)
+    batches = places_in_class(owners) * counts[owners + 1] // sizes[owners + 1]
+    return np.where(places_in_class(owners * most + batches) < size, batches, -1)

@@ -67,7 +67,7 @@ def _finding(result: Exploration) -> list[str]:
         finding[1] += _neighbours("text", result.map.agreement)
     if tree and tree.agreement:
         finding[1] += _neighbours(tree.leaves.kind, tree.agreement)
-    telling = np.flatnonzero(result.style.separation[:3] >= 0.05)
+    telling = np.flatnonzero(result.style.significant[:3])
     if len(telling):
         names = [measure_name(result.style.names[at]) for at in telling]
         names = [name[0].lower() + name[1:] for name in names]
@@ -86,7 +86,8 @@ def _headline(result: Exploration) -> str:
     gains = [
         (each.hits / each.count - each.chance) / (1 - each.chance)
         for each in found
-        if bdtrc(each.hits - 1, each.count, each.chance) < 0.01
+        if bdtrc(each.hits - 1, each.count, each.chance)
+        < 0.001  # Strict: neighbours come in pairs.
     ]
     if not gains:
         if all(each.count < _FEW for each in found):
