@@ -44,7 +44,7 @@ def test_basic_by_a_worked_example():
         ("mean_sentence_length", 3.5),
         ("unique_word_share", 6 / 7),
         ("mean_word_length", 20 / 7),
-        ("punctuation_share", 2 / 22),
+        ("punctuation_share", 2 / 28),
     ]
 
 
@@ -58,7 +58,7 @@ def test_spreads_capitals_and_digits():
     assert row.word_length_sd == approx(statistics.stdev([4, 4, 3, 2, 4, 1, 4]))
     assert row.uppercase_letter_share == 6 / 20
     assert (row.capitalized_word_share, row.all_caps_word_share) == (2 / 6, 1 / 6)
-    assert row.digit_share == 2 / 24
+    assert row.digit_share == 2 / 30
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -145,6 +145,8 @@ def test_output_depends_on_neither_threads_nor_batch_sizes(monkeypatch, seed):
     sizes = (scan, "BATCH"), (counting, "SHARD"), (ragged, "_BATCH"), (weighting, "_BATCH")
     for module, size in *sizes, (pieces, "_SEGMENTER_BATCH"):
         monkeypatch.setattr(module, size, chance.randint(1, 900))
+    monkeypatch.setattr(pieces, "_PART", 70)
+    monkeypatch.setattr(pieces, "_REACH", 70)
     parted = TfidfVectorizer(n_jobs=3, **parameters)
     for ours, theirs in zip(
         (parted.fit_transform(texts), parted.transform(TEXTS)), expected, strict=True

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import islice, pairwise
 
 from textfeat.engine import characters as kind
 from textfeat.engine.ragged import Ragged, string_offsets
@@ -15,6 +16,13 @@ from textfeat.settings import TokenSettings
 
 _NOT_HAN = re.compile(f"([^{chinese.HAN}]+)")
 _SEGMENTER_BATCH = 2**15
+# A long text is scanned in parts, to bound the memory. They end where a piece ends anyway or, for
+# want of such a place, inside a Han run far longer than any sentence.
+_PART, _REACH = 2**19, 2**14
+_SEAMS = [
+    re.compile(rf"(?<=[^\W_{chinese.HAN}]) (?=\w)|(?<=[{chinese.HAN}])[，。]"),
+    re.compile(f"(?<=[{chinese.HAN}])[{chinese.HAN}]"),
+]
 
 
 class Pieces:
@@ -25,9 +33,7 @@ class Pieces:
     """
 
     def __init__(self, texts: Sequence[str], settings: TokenSettings, *, gaps: bool) -> None:
-        self.written = in_batches(
-            texts, lambda part: scan(Ragged.of_strings(part), kind.KINDS, gaps=gaps)
-        )
+        self.written = _scanned(texts, gaps)
         self.kinds = kind.KINDS.any_in(self.written.spellings)
         self.is_gap = self.kinds & kind.WORD == 0
         self._settings = settings
@@ -73,6 +79,26 @@ class Pieces:
         if mode := self._settings.strip_accents:
             return Ragged.of_strings([strip_accents(piece, mode) for piece in pieces.strings()])
         return pieces
+
+
+def _scanned(texts: Sequence[str], gaps: bool) -> Tokens:
+    def scan_all(parts: Sequence[str]) -> Tokens:
+        return in_batches(parts, lambda some: scan(Ragged.of_strings(some), kind.KINDS, gaps=gaps))
+
+    if max(map(len, texts), default=0) <= _PART:
+        return scan_all(texts)
+    parts = [_parts(text) for text in texts]
+    tokens = scan_all([part for own in parts for part in own])
+    offsets = tokens.ids.offsets[string_offsets(parts)]
+    return Tokens(tokens.spellings, Ragged(tokens.ids.values, offsets))
+
+
+def _parts(text: str) -> list[str]:
+    cuts = [0]
+    for start in range(_PART, len(text), _PART):
+        seams = (pattern.search(text, start, start + _REACH) for pattern in _SEAMS)
+        cuts += [seam.start() for seam in islice(filter(None, seams), 1)]
+    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
 
 
 def _each(rule: Callable[[str], str]) -> Callable[[list[str]], Iterable[str]]:

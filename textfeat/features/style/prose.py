@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from textfeat.engine.characters import CharacterTable, is_invisible
+from textfeat.engine.characters import HAN, NOT_SPACE, CharacterTable, is_invisible
 from textfeat.engine.compiled import Array, Flags, Floats, Offsets
 from textfeat.engine.pieces import Pieces
 from textfeat.engine.ragged import Ragged, offsets_of
@@ -84,9 +84,27 @@ class Prose:
         """For each text, the sum of the table's values for its characters."""
         return totals(self.written.ids, self.characters_of_pieces(table))
 
+    @cached_property
+    def character_counts(self) -> Array:
+        """So that wrapping changes nothing, an inner run of white space is one; in Chinese, none."""
+        spellings = self.written.spellings
+        in_space = NOT_SPACE[spellings.values] == 0
+        follows_space = np.roll(in_space, 1)
+        follows_space[spellings.offsets[:-1]] = False
+        spaces = totals(self.written.ids, spellings.sums_of(in_space & ~follows_space))
+        pieces, filled = self.written.ids, self.written.ids.lengths > 0
+        first, last = (
+            pieces.values[pieces.offsets[:-1][filled]],
+            pieces.values[pieces.offsets[1:][filled] - 1],
+        )
+        spaces[filled] -= in_space[spellings.offsets[first]]
+        spaces[filled] -= in_space[spellings.offsets[last + 1] - 1]
+        if (is_han := self.pieces.kinds & HAN != 0).any():
+            spaces[totals(self.written.ids, is_han.astype(np.int64)) > 0] = 0
+        return np.asarray(self.characters(_VISIBLE) + spaces)
+
     def character_share(self, table: CharacterTable) -> Floats:
-        # White space is left out, since line wrapping changes it.
-        return ratio(self.characters(table), self.characters(_VISIBLE))
+        return ratio(self.characters(table), self.character_counts)
 
     def rates(self, counts: Array) -> Floats:
         return ratio(1000.0 * counts, self.word_counts)
