@@ -8,7 +8,17 @@ import signal
 import sys
 
 import click
-from textfeat.cli import classify, explore, inspect, predict, style, tokenize, vectorize
+from textfeat.cli import (
+    classify,
+    explore,
+    inspect,
+    predict,
+    rolling,
+    style,
+    tokenize,
+    vectorize,
+    verify,
+)
 from textfeat.cli.terminal import complain
 
 from textfeat.errors import InputError, UsageError
@@ -19,6 +29,8 @@ from textfeat.errors import InputError, UsageError
         vectorize.command,
         classify.command,
         predict.command,
+        verify.command,
+        rolling.command,
         tokenize.command,
         style.command,
         explore.command,

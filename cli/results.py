@@ -46,6 +46,10 @@ def as_records(table: Table) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
+def as_table(records: Sequence[dict[str, Any]]) -> Table:
+    return {name: [record[name] for record in records] for name in records[0]}
+
+
 def say_predictions(records: Sequence[dict[str, Any]]) -> None:
     rows = [_shown(record) for record in records[:_MOST_ROWS]]
     header = [

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from textfeat.models.explain import explain as explain
     from textfeat.store.saved import load as load
     from textfeat.store.saved import save as save
+    from textfeat.stylometry.changes import style_changes as style_changes
+    from textfeat.stylometry.rolling import rolling as rolling
+    from textfeat.stylometry.verify import verify as verify
 
 # Each name is imported on first use, so that `--help` waits for neither Numba nor scikit-learn.
 _HOMES = {
@@ -39,10 +42,13 @@ _HOMES = {
     "explore": "exploration.explore",
     "load": "store.saved",
     "read_corpus": "corpus",
+    "rolling": "stylometry.rolling",
     "save": "store.saved",
+    "style_changes": "stylometry.changes",
     "style_table": "features.style.table",
     "tokenize": "features.vectorize",
     "vectorize": "features.vectorize",
+    "verify": "stylometry.verify",
 }
 
 if not TYPE_CHECKING:

@@ -30,14 +30,10 @@ class Ridge:
         inverse = np.linalg.inv(gram + 1 + np.diag(penalties))  # the 1 is the intercept's column
         return cls(np.asarray(inverse, float), aims, inverse @ aims)
 
-    def scores(self, products: Floats) -> Floats:
-        """By text and class, given the texts' dot products with the slices."""
-        return (products + 1) @ self.duals
-
     def held_out(self, works: Array) -> Floats:
-        """Each slice's scores from the fit without its work."""
+        """Each slice's scores from the fit without its work. Work -1 is never held out."""
         scores = self.aims.copy()
-        for work in np.unique(works):
+        for work in np.unique(works[works >= 0]):
             own = np.flatnonzero(works == work)
             scores[own] -= np.linalg.solve(self.inverse[np.ix_(own, own)], self.duals[own])
         return scores

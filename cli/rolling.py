@@ -1,0 +1,126 @@
+"""textfeat rolling"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from textfeat.cli import options
+from textfeat.cli.files import check_outputs, read_texts
+from textfeat.cli.options import PATH, Given
+from textfeat.cli.results import as_table
+from textfeat.cli.terminal import say, say_json, say_table
+
+from textfeat.errors import UsageError
+
+if TYPE_CHECKING:
+    from textfeat.stylometry.changes import Changes
+    from textfeat.stylometry.rolling import Attribution
+
+_MOST_STRETCHES = 50
+
+
+@click.command("rolling")
+@click.argument("corpus", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--using", type=PATH, metavar="MODEL", help="Give each author's probability along the text."
+)
+@click.option(
+    "--window", type=int, metavar="N", help="Characters in a window. Default: by the text's length."
+)
+@click.option("-o", "--output", type=PATH, help="Write a table with a row for each window.")
+@options.reading_options
+@options.token_options
+@options.seed_option
+@options.running_options
+def command(
+    corpus: tuple[Path, ...],
+    using: Path | None,
+    window: int | None,
+    output: Path | None,
+    reading: Given,
+    tokens: Given,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Find where the hand changes in a long text.
+
+    The corpus's rows are read as one text, in order.
+    """
+    from textfeat.store.saved import load_model
+    from textfeat.store.tables import check_table_path, write_table
+    from textfeat.stylometry.changes import Changes, style_changes
+    from textfeat.stylometry.rolling import rolling
+
+    if using and (tokens or seed):
+        option = next(iter(tokens), "seed").replace("_", "-")
+        raise UsageError(f"--{option} does not go with --using: the model has its own settings.")
+    check_outputs([output], [using, *corpus], tokens)
+    check_table_path(output)
+    model, text = load_model(using) if using else None, read_texts(corpus, reading)
+    result = (
+        rolling(text, model, window=window)
+        if model
+        else style_changes(text, window=window, seed=seed, **tokens)
+    )
+    if output:
+        write_table(as_table([_flat(asdict(each)) for each in result.windows]), output)
+    if as_json:
+        say_json(asdict(result))
+        return
+    say(
+        f"Text: {result.length:,} characters, in {len(result.windows):,} windows "
+        f"of about {result.window:,}",
+        "",
+    )
+    if isinstance(result, Changes):
+        _say_changes(result)
+    else:
+        _say_stretches(result)
+    if output:
+        say(f"Wrote {output}.")
+
+
+def _flat(window: dict[str, Any]) -> dict[str, Any]:
+    probabilities = window.pop("probabilities", {})
+    return window | {f"p_{name}": value for name, value in probabilities.items()}
+
+
+def _say_changes(result: "Changes") -> None:
+    rows = [
+        [
+            f"in {change.id}" if change.offset else f"between {change.previous_id} and {change.id}",
+            change.position,
+            f"{change.position / result.length:.0%}",
+            change.score,
+            change.p_value,
+            " ".join(change.more),
+            " ".join(change.less),
+        ]
+        for change in result.changes
+    ]
+    say_table(["Change", "Character", "At", "Score", "p-value", "More after", "Less after"], rows)
+    if result.changes[0].significant:
+        say(
+            "",
+            "The strongest is first. A new subject or narrator changes style, as a new hand does.",
+        )
+    else:
+        say("", "No significant change: shuffled, the text often has one as strong as this.")
+
+
+def _say_stretches(result: "Attribution") -> None:
+    rows = [
+        [
+            each.start,
+            each.end,
+            each.id if each.id == each.last_id else f"{each.id} to {each.last_id}",
+            each.prediction,
+            each.probabilities.get(each.prediction),
+            each.note,
+        ]
+        for each in result.stretches
+    ]
+    say_table(["From", "To", "Rows", "Prediction", "Probability", "Note"], rows[:_MOST_STRETCHES])
+    if len(rows) > _MOST_STRETCHES:
+        say(f"… and {len(rows) - _MOST_STRETCHES:,} more. Write every window with -o FILE.")

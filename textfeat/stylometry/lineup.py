@@ -1,0 +1,93 @@
+"""One author among imposters, and how well slices of one length tell them apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.tokens import Tokens
+from textfeat.models.ridge import Ridge, balanced
+from textfeat.models.slices import Slices
+from textfeat.stylometry.habits import Habits
+
+_ORDER, _FEATURES = 3, 3000
+_LONE_WORK = 0.6  # a new work's score, as a share of what one work's parts give each other
+_LEAST_SPREAD = 0.07
+_LEARNING = 0.75  # the score grows as this power of the known text, while there is little
+_PRIOR_WORKS = 6
+_KNEE = 2.5  # log odds past this grow slowly, as the tails are not normal
+_WORK_SHARE = 0.6  # of a slice's variance, which further slices of the text do not average out
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """Class 0 is the author. Scores become probabilities by two kinds of trial on known slices.
+
+    In a true trial, one of the author's works is held out. In a false one, a whole imposter is,
+    and so stands for a writer of whom nothing is known.
+    """
+
+    habits: Habits
+    weights: Floats
+    bias: float
+    true_mean: float
+    false_mean: float
+    variance: float
+
+    @classmethod
+    def fit(cls, tokens: Tokens, slices: Slices, named: bool) -> "Lineup":
+        """`named` says that the corpus names its works, and they are not merely its rows."""
+        habits, rows = Habits.fit(tokens, _ORDER, _FEATURES)
+        gram = rows @ rows.T
+        ridge, imposters = Ridge.fit(gram, slices.classes), int(slices.classes.max())
+        true_mean, variance = _true_trials(ridge, slices if named else slices.in_families(gram))
+        false_mean = 0.0
+        if imposters > 1:
+            false_mean, false_variance = _false_trials(ridge, slices.classes)
+            variance = (variance + false_variance) / 2
+        return cls(
+            habits,
+            rows.T @ ridge.duals[:, 0],
+            ridge.duals[:, 0].sum(),
+            true_mean,
+            false_mean,
+            max(variance, _LEAST_SPREAD**2),
+        )
+
+    def scores(self, tokens: Tokens) -> Floats:
+        return self.habits.of(tokens) @ self.weights + self.bias
+
+    def probabilities(self, scores: Floats, slices: Array) -> Floats:
+        """At even prior odds, from each text's mean score over so many slices."""
+        gap = max(self.true_mean - self.false_mean, 0)
+        variances = self.variance * (_WORK_SHARE + (1 - _WORK_SHARE) / slices)
+        log_ratios = gap * (scores - (self.true_mean + self.false_mean) / 2) / variances
+        return np.asarray(expit(_KNEE * np.arcsinh(log_ratios / _KNEE)))
+
+
+def _true_trials(ridge: Ridge, slices: Slices) -> tuple[float, float]:
+    """An author of few works has too few trials, so the imposters' true trials count too."""
+    classes, works = slices.classes, slices.works
+    scores = ridge.held_out(works)[np.arange(len(works)), classes]
+    # Holding a work out takes its share of the author's pull away, which a new text would feel.
+    left = 1 - np.bincount(works)[works] / np.bincount(classes)[classes]
+    expected = scores * np.where(slices.lone[classes], _LONE_WORK, left.clip(0.5) ** -_LEARNING)
+    own, others = (flags & slices.testable for flags in (classes == 0, classes >= 0))
+    mean, usual = (_moments(expected[flags], works[flags])[0] for flags in (own, others))
+    trust = slices.work_counts[0] / (slices.work_counts[0] + _PRIOR_WORKS)
+    return trust * mean + (1 - trust) * usual, _moments(scores[own], works[own])[1]
+
+
+def _false_trials(ridge: Ridge, classes: Array) -> tuple[float, float]:
+    scores, count = ridge.held_out(classes - 1)[classes > 0, 0], classes.max() + 1
+    # With one class fewer, chance gives the author a larger share.
+    mean, variance = _moments(scores - (1 / (count - 1) - 1 / count), classes[classes > 0])
+    return max(mean, 0), variance  # a stranger may be nearer than these few happen to be
+
+
+def _moments(scores: Floats, sources: Array) -> tuple[float, float]:
+    """The mean and the variance, with every source counting alike."""
+    shares = balanced(sources)
+    mean = shares @ scores
+    return float(mean), float(shares @ (scores - mean) ** 2)

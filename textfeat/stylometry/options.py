@@ -1,0 +1,21 @@
+"""The tokens that style is read from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from textfeat.errors import unknown_name
+from textfeat.features.notices import notice_mixed_scripts
+from textfeat.features.options import make_settings
+from textfeat.settings import TOKEN_OPTIONS, TokenSettings
+
+
+def token_settings(texts: Sequence[str], options: Mapping[str, Any], marks: bool) -> TokenSettings:
+    """`marks` is the default for counting them. Their shapes are an edition's, and are folded."""
+    for name in options.keys() - set(TOKEN_OPTIONS):
+        raise unknown_name("option", name, TOKEN_OPTIONS)
+    settings = make_settings(**{"fold_marks": True, **options}).tokens
+    notice_mixed_scripts(texts, settings)
+    return replace(
+        settings, punctuation=options.get("punctuation", marks and settings.knows_chinese)
+    )
