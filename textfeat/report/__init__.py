@@ -4,5 +4,6 @@ from textfeat.report.classify import classify_page
 from textfeat.report.explore import explore_page
 from textfeat.report.page import Page
 from textfeat.report.predict import predict_page
+from textfeat.report.rolling import rolling_page
 
-__all__ = ["Page", "classify_page", "explore_page", "predict_page"]
+__all__ = ["Page", "classify_page", "explore_page", "predict_page", "rolling_page"]
