@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 from textfeat.cli import options
-from textfeat.cli.files import check_outputs, read_texts_or_features
+from textfeat.cli.files import check_outputs, read_texts_or_features, reading_like
 from textfeat.cli.options import PATH, Given, option
 from textfeat.cli.results import as_records, prediction_table, say_predictions, say_scores
 from textfeat.cli.terminal import say, say_json
@@ -32,7 +32,8 @@ training_options = options.group(
     option(
         "--param params",
         "Fix what cross-validation would choose: C (lr, svm), alpha (nb) or k (knn). "
-        "Delta takes distance, words, culling and rule (centroid or nearest).",
+        "Delta takes distance, words, culling and rule (centroid or nearest); "
+        "lightgbm takes its own, such as num_leaves and learning_rate.",
         "NAME=VALUE",
         type=parameter,
         multiple=True,
@@ -63,6 +64,7 @@ training_options = options.group(
 @options.reading_options
 @options.token_options
 @options.feature_options
+@options.config_option
 @options.seed_option
 @options.running_options
 def command(
@@ -95,8 +97,8 @@ def command(
     source = source or (FEATURES,)
     check_outputs([model_file, output, report], [*source, test], tokens)
     check_table_path(output)
-    data = read_texts_or_features(source, reading)
-    tests = read_texts_or_features([test], reading) if test else None
+    data = read_texts_or_features(source, reading, features)
+    tests = read_texts_or_features([test], reading_like(data, reading)) if test else None
     if reading and not isinstance(data, Corpus) and not isinstance(tests, Corpus):
         raise UsageError(f"--{next(iter(reading))} is for reading a corpus, not a feature file.")
     if explain and not isinstance(data, Corpus):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+from textfeat.cli.config import SOURCE
 from textfeat.cli.options import Given
 
 from textfeat.errors import InputError, UsageError
@@ -22,7 +24,8 @@ def check_outputs(
     lists = [
         Path(path) for name, path in (tokens or {}).items() if name in ("stop_words", "user_dict")
     ]
-    sources, taken = [*filter(None, inputs), *lists], set()
+    config = click.get_current_context().meta.get(SOURCE)
+    sources, taken = [*filter(None, [*inputs, config]), *lists], set()
     for path in filter(None, outputs):
         check_output(path, sources)
         if path.resolve() in taken and not is_stream(path):
@@ -40,10 +43,20 @@ def read_texts(paths: Sequence[Path], reading: Given) -> "Corpus":
     return read_corpus([str(path) for path in paths], **reading)
 
 
-def read_texts_or_features(paths: Sequence[Path], reading: Given) -> "Corpus | Features":
+def read_texts_or_features(
+    paths: Sequence[Path], reading: Given, features: Given | None = None
+) -> "Corpus | Features":
+    """A corpus is read with the table columns that the `features` options name."""
     from textfeat.store.archive import is_archive
     from textfeat.store.saved import load_features
 
     if len(paths) == 1 and is_archive(paths[0]):
         return load_features(paths[0])
-    return read_texts(paths, reading)
+    return read_texts(paths, {"columns": (features or {}).get("columns")} | reading)
+
+
+def reading_like(data: "Corpus | Features", reading: Given) -> Given:
+    """The options that read another table as the training data was read."""
+    from textfeat.corpus import Corpus
+
+    return ({"columns": data.columns} if isinstance(data, Corpus) else data.reading) | reading

@@ -11,9 +11,11 @@ from typing import Any
 
 import click
 from click.core import ParameterSource
+from textfeat.cli.config import ADDED
+from textfeat.cli.config import config_option as config_option
 from textfeat.cli.terminal import speaking
 
-from textfeat.settings import STYLES, TOKENIZERS, WEIGHTS
+from textfeat.settings import REDUCTIONS, SCALES, SELECTIONS, STYLES, TOKENIZERS, WEIGHTS
 
 Command = Callable[..., None]
 Given = dict[str, Any]
@@ -52,9 +54,12 @@ def group(name: str, *options: click.Option) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gathered(**values: Any) -> None:
-            source = click.get_current_context().get_parameter_source
+            context = click.get_current_context()
+            source = context.get_parameter_source
             own = {option.name: values.pop(option.name) for option in options if option.name}
             given = {k: v for k, v in own.items() if source(k) is not ParameterSource.DEFAULT}
+            added = context.meta.get(ADDED, {})
+            given |= {k: (*added[k], *own[k]) for k in own if k in added}
             command(**values, **{name: given})
 
         declared = [*getattr(command, "__click_params__", ()), *reversed(options)]
@@ -72,11 +77,17 @@ def option(names: str, help: str, metavar: str | None = None, **more: Any) -> cl
 
 reading_options = group(
     "reading",
-    option("--text", "The column of texts. Usual column names are found unaided.", "COLUMN"),
+    option(
+        "--text",
+        "The column of texts; several are joined. Usual names are found unaided.",
+        "COLUMN",
+        multiple=True,
+    ),
     option("--label", "The column of authors or other labels, or none.", "COLUMN"),
     option("--group", "The column that tells which work a row is from, or none.", "COLUMN"),
     option("--id", "The column of row names, or none.", "COLUMN"),
     option("--where", "Only the rows with COLUMN=VALUE or COLUMN!=VALUE.", "TEST", multiple=True),
+    option("--profile", "Pool the rows that share a value of this column into one.", "COLUMN"),
     option("--encoding", "Such as utf-8, cp1251 or gbk. Default: detected.", "NAME"),
     option("--format", "Such as csv or jsonl, where the file's ending does not say.", "NAME"),
     option("--separator", "Between a CSV's cells. Default: detected.", "CHARACTER"),
@@ -115,6 +126,16 @@ feature_options = group(
     option("--min-count", "Drop what occurs less often in all.", "N", type=int),
     option("--max-features", "Keep only the most frequent.", "N", type=int),
     option("--hash", "Hash n-grams into N columns, with no vocabulary.", "N", type=int),
+    option("--scale", "Scale each text feature from 0 to 1.", type=choice(SCALES)),
+    option("--select", f"Keep the best text features by {', '.join(SELECTIONS)}.", "METHOD[:N]"),
+    option("--reduce", f"Reduce the text features by {', '.join(REDUCTIONS)}.", "METHOD[:N]"),
+    option(
+        "--with columns",
+        "Also use this table column: a number, category, tags or date. Finer steps go in --config.",
+        "COLUMN[:KIND]",
+        type=click.UNPROCESSED,
+        multiple=True,
+    ),
 )
 
 explain_option = click.option(

@@ -20,6 +20,7 @@ from textfeat.cli.terminal import say, say_json
 @options.explain_option
 @options.report_option
 @options.reading_options
+@options.config_option
 @options.running_options
 def command(
     model_file: Path,
@@ -37,7 +38,7 @@ def command(
     check_outputs([output, report], [model_file, *corpus])
     check_table_path(output)
     model = load_model(model_file)
-    rows = read_texts(corpus, reading)
+    rows = read_texts(corpus, model.reading | reading)
     predictions = model.predictions(rows.texts)
     table = prediction_table(rows.ids, predictions, (model, rows.texts) if explain else None)
     if report:

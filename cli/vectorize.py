@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 from textfeat.cli import options
-from textfeat.cli.files import check_outputs, read_texts
+from textfeat.cli.files import check_outputs, read_texts, reading_like
 from textfeat.cli.options import PATH, Given
 from textfeat.cli.terminal import say, say_json
 
@@ -26,6 +26,8 @@ FEATURES = Path("features.npz")
 @options.reading_options
 @options.token_options
 @options.feature_options
+@options.config_option
+@options.seed_option
 @options.running_options
 def command(
     corpus: tuple[Path, ...],
@@ -34,6 +36,7 @@ def command(
     reading: Given,
     tokens: Given,
     features: Given,
+    seed: int,
     as_json: bool,
 ) -> None:
     """Turn a corpus into a feature file.
@@ -52,7 +55,9 @@ def command(
         raise UsageError(f"{output}: the name must end in .npz, {', '.join(MATRIX_ENDINGS)}.")
     make_settings(**tokens, **features)  # A wrong option is refused before a long read.
     template = load_features(like) if like else None
-    result = vectorize(read_texts(corpus, reading), like=template, **tokens, **features)
+    named = {"columns": features.get("columns")} | reading
+    texts = read_texts(corpus, reading_like(template, reading) if template else named)
+    result = vectorize(texts, like=template, seed=seed, **tokens, **features)
     save(result, output)
     (rows, columns), values = result.matrix.shape, result.matrix.nnz
     if as_json:

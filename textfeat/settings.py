@@ -7,13 +7,18 @@ from numbers import Integral, Real
 from typing import Any
 
 from textfeat.errors import UsageError, unknown_name
+from textfeat.steps import Column, parse_columns
 
 TOKENIZERS = ("default", "sklearn", "jieba", "whitespace")
 WEIGHTS = ("count", "binary", "tfidf", "sublinear", "bm25")
-MODELS = ("auto", "lr", "nb", "svm", "knn", "delta")
+MODELS = ("auto", "lr", "nb", "svm", "knn", "delta", "lightgbm")
 METRICS = ("log_loss", "accuracy", "macro_f1")
 STOP_LISTS = ("nltk", "english")  # the second is scikit-learn's
 STYLES = ("basic", "full")
+SCALES = ("minmax",)
+SELECTIONS = ("variance", "chi2", "mi", "l1", "trees", "rfe")
+REDUCTIONS = ("pca", "svd", "lda", "autoencoder")
+SHAPE_OPTIONS = ("scale", "select", "reduce")  # They act on weighted text features, in this order.
 MAX_ORDER = 20
 MAX_HASH = 2**26
 
@@ -101,12 +106,19 @@ class Settings:
     hash: int | None = None
     alternate_sign: bool = False
     style: str | None = None
+    scale: str | None = None
+    select: str | None = None  # METHOD or METHOD:N, like the next
+    reduce: str | None = None
+    columns: tuple[Column, ...] = ()  # of the table, which join last
 
     def __post_init__(self) -> None:
         _check_choice("weight", self.weight, WEIGHTS)
         _check_choice("idf", self.idf, ("auto", "smooth", "plain", None))
         _check_choice("norm", self.norm, ("auto", "l1", "l2", None))
         _check_choice("style", self.style, (None, *STYLES))
+        _check_choice("scale", self.scale, (None, *SCALES))
+        _check_method("--select", self.select, SELECTIONS)
+        _check_method("--reduce", self.reduce, REDUCTIONS)
         _check_orders("--ngram", self.ngram)
         _check_orders("--char-ngram", self.char_ngram)
         _check_frequency("--min-df", self.min_df)
@@ -119,7 +131,7 @@ class Settings:
             raise UsageError(f"--hash is at most {MAX_HASH:,}.")
         if self.hash and self.limits:
             raise UsageError(f"--hash keeps no vocabulary for {self.limits[0]} to filter.")
-        if not self.orders and not self.style:
+        if not self.orders and not self.style and (self.shapes_text or not self.columns):
             raise UsageError("No features were asked for. Give --ngram, --char-ngram or --style.")
         if self.char_ngram and not self.ngram and self.tokens != self.tokens.for_characters():
             raise UsageError(
@@ -132,6 +144,15 @@ class Settings:
         """The n-gram orders of each block of columns."""
         wanted = {"word": self.ngram, "char": self.char_ngram}
         return {unit: orders for unit, orders in wanted.items() if orders}
+
+    @property
+    def shapes_text(self) -> bool:
+        return any(getattr(self, name) for name in SHAPE_OPTIONS)
+
+    @property
+    def shapes(self) -> bool:
+        """Whether any step follows the weighting."""
+        return self.shapes_text or bool(self.columns)
 
     @property
     def limits(self) -> list[str]:
@@ -154,6 +175,13 @@ class Settings:
             raise unknown_name("option", name, (*TOKEN_OPTIONS, *FEATURE_OPTIONS))
         if options.get("char_ngram"):
             options.setdefault("ngram", None)
+        for name in options.keys() & set(SHAPE_OPTIONS):
+            if isinstance(options[name], str):
+                written = options[name].lower().replace(" ", "")
+                options[name] = None if written == "none" else written
+        if str(options.get("reduce")).startswith("lda"):
+            options.setdefault("weight", "count")  # Topics are a model of counts.
+        options["columns"] = parse_columns(options.get("columns"))
         options = {k: tuple(v) if isinstance(v, list) else v for k, v in options.items()}
         tokens = {name: options.pop(name) for name in TOKEN_OPTIONS if name in options}
         return cls(TokenSettings(**tokens), **options)
@@ -166,6 +194,22 @@ class Settings:
 
 TOKEN_OPTIONS = tuple(option.name for option in fields(TokenSettings))
 FEATURE_OPTIONS = tuple(option.name for option in fields(Settings) if option.name != "tokens")
+
+
+def method_and_count(written: str) -> tuple[str, int | None]:
+    method, _, count = written.partition(":")
+    return method, int(count) if count else None
+
+
+def _check_method(option: str, written: object, methods: tuple[str, ...]) -> None:
+    if written is None:
+        return
+    if not (isinstance(written, str) and re.fullmatch(r"[^:=]+(:[1-9]\d{0,8})?", written)):
+        raise UsageError(
+            f"{option} {written}: give a method, or a method and a number of features, "
+            f"as in {methods[1]}:100."
+        )
+    _check_choice(f"{option} method", method_and_count(written)[0], methods)
 
 
 def _check_choice(kind: str, value: object, choices: tuple[str | None, ...]) -> None:

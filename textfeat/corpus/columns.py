@@ -65,8 +65,11 @@ def note_titles(name: str, count: int) -> None:
         log.info("%s: skipped %d row(s) above the header.", name, count)
 
 
-def pick_columns(table: Table, options: Options) -> dict[str, int]:
-    """The column of each role that the table fills. The text role always has one."""
+def pick_columns(table: Table, options: Options, used: Iterable[int] = ()) -> dict[str, int]:
+    """The column of each role that the table fills. The text role always has one.
+
+    Columns that are `used` as features are not guessed to be the text or the label.
+    """
     picked: dict[str, int] = {}
     folded = [fold(name) for name in table.header]
     given = {role: name for role in ROLES if (name := getattr(options, role)) is not None}
@@ -77,6 +80,7 @@ def pick_columns(table: Table, options: Options) -> dict[str, int]:
         # A column that was named for one role is not guessed for another, except that works
         # stay groups when they also serve as ids.
         taken = {at for other, at in picked.items() if (other, role) != ("id", "group")}
+        taken.update(used if role in ("text", "label") else ())
         free = [name for at, name in enumerate(folded) if at not in taken]
         usual = next((name for name in _FOLDED[role] if name in free), None)
         if role not in given and usual is not None:

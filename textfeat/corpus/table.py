@@ -14,7 +14,7 @@ class Table:
     """`cells(i)` gives column i. It is a function so that unused columns cost nothing.
 
     `escaped` says that cells may carry the formula escape, and `headed` that the user wrote the
-    header, which we make up for a folder.
+    header, which we make up for a folder. In a `typed` table, numbers were numbers and not text.
     """
 
     name: str
@@ -22,6 +22,7 @@ class Table:
     cells: Callable[[int], list[str]]
     escaped: bool = False
     headed: bool = True
+    typed: bool = False
 
     def names(self, column: int) -> list[str]:
         """A column of ids, labels or the like, without the formula escape."""

@@ -9,20 +9,23 @@ import numpy as np
 
 from textfeat.corpus import Corpus
 from textfeat.corpus.splits import assign_holdout
+from textfeat.corpus.values import table_of, with_table
 from textfeat.engine.compiled import Array
 from textfeat.errors import UsageError, unknown_name
 from textfeat.evaluation.comparisons import held_out_comparison
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
 from textfeat.evaluation.folds import choose_folds, fold_notes, listed
+from textfeat.evaluation.giveaways import giveaways
 from textfeat.evaluation.leaks import Relations, work_numbers
 from textfeat.evaluation.scores import Scores, score
 from textfeat.evaluation.training import Training
+from textfeat.features.options import chosen_table, flag
 from textfeat.features.space import Features
 from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.model import Model, Predictions
 from textfeat.models.recipes import checked_values
-from textfeat.settings import METRICS
+from textfeat.settings import METRICS, SHAPE_OPTIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,17 +85,25 @@ def classify(
 ) -> Classification:
     """Score on `test`, or on a `holdout` share, or else by cross-validation.
 
-    `options` are token and feature options, such as `lemma=True` or `ngram=(1, 2)`.
+    `options` are token and feature options, such as `lemma=True`, `ngram=(1, 2)` or
+    `select="chi2:500"`. The table columns that the corpus was read with are all used, unless
+    `columns` names some of them, perhaps with other steps.
     """
     params = params or {}
     _check(model, params, folds, holdout, metric, test is not None, evaluate)
-    if isinstance(data, Features) and options:
+    if isinstance(data, Corpus):
+        table = chosen_table(table_of(data.texts), options)
+        data = replace(data, texts=with_table(data.texts, table))
+        options.pop("columns", None)
+    elif fixed := [name for name in options if name not in SHAPE_OPTIONS]:
         raise UsageError(
-            f"--{next(iter(options)).replace('_', '-')} cannot change a feature file. "
+            f"{flag(fixed[0])} cannot change a feature file. "
             "Give it to vectorize, or give classify the corpus."
         )
     unknown = [unknown] if isinstance(unknown, str) else unknown
     everything = Dataset.of(data)
+    if model == "delta":
+        _check_delta(data, options)
     tests = everything.take(np.empty(0, int)) if test is None else Dataset.of(test, like=data)
     require_labels(unknown, everything.labels + tests.labels)
     labelled, unlabelled = everything.without_labels(unknown).split()
@@ -100,10 +111,13 @@ def classify(
     labelled = labelled.without_empty()
     relations = labelled.relations()
     relations.announce()
+    warnings = giveaways(labelled.table, labelled.labels)
+    for warning in warnings:
+        logging.getLogger(__name__).warning(warning)
 
     def train(rows: Dataset, relations: Relations) -> Training:
         examples = Examples.of(rows.content, rows.labels, relations, model, params, options)
-        examples = replace(examples, named_works=any(rows.groups))
+        examples = replace(examples, named_works=any(rows.groups), seed=seed)
         return Training(examples, choose_folds(examples.truth, relations, folds, seed), metric)
 
     training = train(labelled, relations)
@@ -125,6 +139,8 @@ def classify(
         logging.getLogger(__name__).warning(
             "No score: testing needs a class with two works or more, and each has only one."
         )
+    if evaluation:
+        evaluation.notes.extend(warnings)
     return Classification(training, evaluation, unlabelled.joined(tests))
 
 
@@ -148,6 +164,16 @@ def _check(
         raise UsageError(f"--holdout {holdout}: give a share between 0 and 1.")
     if holdout and (has_test or not evaluate):
         raise UsageError("--holdout does not go with --test or --no-evaluate.")
+
+
+def _check_delta(data: Corpus | Features, options: Mapping[str, Any]) -> None:
+    stored = data.settings.options() if isinstance(data, Features) else {"columns": data.columns}
+    for name in ("columns", *SHAPE_OPTIONS):
+        if options.get(name) or stored.get(name):
+            raise UsageError(
+                f"{flag(name)} does not go with --model delta, which reads only the most "
+                "frequent words. Choose another model."
+            )
 
 
 def _cross_validated(training: Training, labelled: Dataset) -> Evaluation:

@@ -8,6 +8,7 @@ import numpy as np
 
 from textfeat.corpus import Corpus
 from textfeat.corpus.labels import fold_name
+from textfeat.corpus.values import Values, table_of, take_texts, with_columns, with_table
 from textfeat.engine.compiled import Array
 from textfeat.errors import InputError, unknown_name
 from textfeat.evaluation.duplicates import duplicate_rows, duplicate_texts
@@ -31,7 +32,9 @@ class Dataset:
         content = data.texts if isinstance(data, Corpus) else data.counted
         name = data.name if isinstance(data, Corpus) else "the feature file"
         if isinstance(like, Features) and isinstance(data, Corpus):
-            content = like.space.counter.count(data.texts)
+            content = like.space.counter.count(with_columns(data.texts, like.settings.columns))
+        elif isinstance(like, Corpus) and isinstance(data, Corpus):
+            content = with_columns(data.texts, like.columns)
         elif like is not None and isinstance(data, Features):
             if not (
                 isinstance(like, Features)
@@ -46,6 +49,10 @@ class Dataset:
         blank = [""] * len(data.ids)
         return cls(content, data.ids, data.labels or blank, data.groups or blank, name)
 
+    @property
+    def table(self) -> Values:
+        return self.content.table if isinstance(self.content, Counted) else table_of(self.content)
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -57,12 +64,16 @@ class Dataset:
             return [cells[row] for row in rows.tolist()]
 
         content = (
-            self.content.take(rows) if isinstance(self.content, Counted) else pick(self.content)
+            self.content.take(rows)
+            if isinstance(self.content, Counted)
+            else take_texts(self.content, rows.tolist())
         )
         return Dataset(content, pick(self.ids), pick(self.labels), pick(self.groups), self.name)
 
     def joined(self, other: "Dataset") -> "Dataset":
         content = self.content + other.content  # type: ignore[operator]
+        if isinstance(content, list):
+            content = with_table(content, self.table + other.table)
         cells = self.ids + other.ids, self.labels + other.labels, self.groups + other.groups
         return Dataset(content, *cells, self.name)
 
@@ -85,16 +96,11 @@ class Dataset:
         return self.take(np.flatnonzero(has_label)), self.take(np.flatnonzero(~has_label))
 
     def without_empty(self) -> "Dataset":
-        if isinstance(self.content, Counted):
-            blocks = self.content.blocks.values()
-            filled = (
-                sum((np.diff(counts.indptr) for counts in blocks), np.full(len(self), not blocks))
-                > 0
-            )
-        else:
-            filled = np.array([bool(text) and not text.isspace() for text in self.content], bool)
+        """A row with table values is evidence even without a text."""
+        filled = self._has_text()
         if not filled.any():
             raise InputError(f"{self.name} has no labelled row with any text in it.")
+        filled |= self.table.filled(len(self))
         if not filled.all():
             logging.getLogger(__name__).warning(
                 f"{np.count_nonzero(~filled):,} empty texts are left out of training."
@@ -119,9 +125,19 @@ class Dataset:
             return model.predictions_from_counts(self.content)
         return model.predictions(self.content)
 
+    def _has_text(self) -> Array:
+        if not isinstance(self.content, Counted):
+            return np.array([bool(text) and not text.isspace() for text in self.content], bool)
+        blocks = self.content.blocks.values()
+        sizes = sum((np.diff(counts.indptr) for counts in blocks), np.full(len(self), not blocks))
+        return np.asarray(sizes > 0)
+
     def _copies(self) -> Array:
         if not isinstance(self.content, Counted):
-            return duplicate_texts(self.content)
+            copies = duplicate_texts(self.content)
+            # Rows that have only table values are not copies of one another for lacking a text.
+            own = np.arange(len(self)) + len(self)
+            return np.where(self._has_text(), copies, own) if self.table else copies
         blocks = list(self.content.blocks.values())
         return duplicate_rows(blocks[0]) if blocks else np.arange(len(self))
 

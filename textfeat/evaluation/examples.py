@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from textfeat.corpus.passages import cut_passages
+from textfeat.corpus.values import table_of, with_table
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ngrams import Ngrams
 from textfeat.errors import InputError
@@ -33,6 +34,7 @@ class Examples:
     sources: Array  # the text that each passage is from
     texts: Sequence[str] | None
     named_works: bool = False  # or else each row passes for a work
+    seed: int = 0
 
     @classmethod
     def of(
@@ -54,9 +56,11 @@ class Examples:
             recipe = (
                 delta.for_counts(data.counter.settings)
                 if delta
-                else recipe_for_counts(model, params, data.counter, len(data), works)
+                else recipe_for_counts(model, params, data.counter, len(data), works, options)
             )
             return cls(recipe, classes, truth, relations, [data], np.arange(len(data)), None)
+        table = table_of(data)
+        options = {**options, "columns": table.columns} if table else options
         recipe = (
             delta.for_texts(options)
             if delta
@@ -65,7 +69,9 @@ class Examples:
         notice_mixed_scripts(data, recipe.sources[0].tokens)
         passages = cut_passages(data, recipe.passage_length)
         kept = _sample(passages.sources)
-        texts = [passages.texts[row] for row in kept]
+        texts = with_table(
+            [passages.texts[row] for row in kept], table.take(passages.sources[kept])
+        )
         counts = [count_texts(texts, settings) for settings in recipe.sources]
         return cls(recipe, classes, truth, relations, counts, passages.sources[kept], texts)
 

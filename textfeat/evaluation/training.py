@@ -63,6 +63,7 @@ class Training:
             replace(self.blend, weights=self.blend.weights[chosen]),
             self._recipe.passage_length,
             examples.screen(),
+            examples.counts[0].table.text_columns,
         )
 
     def cross_validate(self) -> tuple[Array, Predictions]:
@@ -106,7 +107,9 @@ class Training:
         if passages is not None:
             texts, counts = texts[passages], [counted.take(passages) for counted in counts]
         classes = np.unique(examples.truth[texts], return_inverse=True)[1]
-        return fit_members(learners, counts, classes, examples.relations.units[texts])
+        return fit_members(
+            learners, counts, classes, examples.relations.units[texts], examples.seed
+        )
 
     def _run(self, wanted: Iterable[Folds]) -> None:
         missing = [folds for folds in dict.fromkeys(wanted) if folds not in self._trials]

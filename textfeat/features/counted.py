@@ -1,11 +1,12 @@
 """Texts as raw counts: everything that can be computed before any row is set aside for testing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from textfeat.corpus.values import Values, table_of
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.sparse import csr, stack_rows
 from textfeat.engine.tokenizer import Tokenizer
@@ -30,6 +31,7 @@ class Counted:
     counter: Counter
     blocks: Mapping[str, csr_matrix]
     style: Floats  # no columns without `--style`
+    table: Values = field(default_factory=Values)
 
     def __len__(self) -> int:
         return len(self.style)
@@ -40,11 +42,12 @@ class Counted:
             unit: stack_rows([counts, other.blocks[unit]], counts.shape[1])
             for unit, counts in self.blocks.items()
         }
-        return replace(self, blocks=blocks, style=np.vstack([self.style, other.style]))
+        style = np.vstack([self.style, other.style])
+        return replace(self, blocks=blocks, style=style, table=self.table + other.table)
 
     def take(self, rows: Array) -> "Counted":
         blocks = {unit: counts[rows] for unit, counts in self.blocks.items()}
-        return replace(self, blocks=blocks, style=self.style[rows])
+        return replace(self, blocks=blocks, style=self.style[rows], table=self.table.take(rows))
 
 
 def count_texts(
@@ -72,4 +75,4 @@ def count_texts(
             )
             blocks[unit] = (uses @ blocks[unit]).sorted_indices()
     style = measure_style(texts, tokenizer, settings.style)
-    return Counted(Counter(settings, vocabularies), blocks, style)
+    return Counted(Counter(settings, vocabularies), blocks, style, table_of(texts))

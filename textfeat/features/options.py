@@ -1,19 +1,21 @@
 """Settings from options as users give them: word lists may be files."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeGuard
 
 from textfeat.corpus import read_text
+from textfeat.corpus.values import Values, key_of
 from textfeat.engine.characters import KINDS
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.scan import scan
 from textfeat.engine.terms import term_rule
-from textfeat.errors import InputError
+from textfeat.errors import InputError, UsageError
 from textfeat.languages import chinese
 from textfeat.settings import STOP_LISTS, Settings
+from textfeat.steps import parse_columns
 
 WordList = str | PathLike[str] | Iterable[str] | None
 
@@ -39,6 +41,26 @@ def make_settings(**options: Any) -> Settings:
     if settings.tokens.user_dict and settings.tokens.normalizes:
         _notice_unreachable(settings.tokens.user_dict)
     return settings
+
+
+def chosen_table(table: Values, options: Mapping[str, Any]) -> Values:
+    """The table columns that the `columns` option names, or else all that were read."""
+    if options.get("columns") is None:
+        return table
+    read = {key_of(column): column.spelling for column in table.columns}
+    chosen = table.only(parse_columns(options["columns"]))
+    columns = []
+    for column in chosen.columns:
+        spelling = read.get(key_of(column), ())
+        if late := [step for step in column.spelling if step not in spelling]:
+            raise UsageError(f"{column.name}: {late[0]} is for reading. Give it to read_corpus.")
+        columns.append(column._replace(steps=tuple(dict.fromkeys(column.steps + spelling))))
+    return chosen.only(columns)
+
+
+def flag(option: str) -> str:
+    """An option's name on the command line."""
+    return "--with" if option == "columns" else f"--{option.replace('_', '-')}"
 
 
 def _is_path(source: object) -> TypeGuard[str | PathLike[str]]:

@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from textfeat.corpus.values import Rows
 from textfeat.errors import InputError
 
 
 def as_texts(texts: Any, *, anything: bool = False) -> list[str]:
     """The strings of any sequence or one-column array. A missing value is an empty text."""
+    if isinstance(texts, Rows):
+        return texts
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         kind = type(texts).__name__
         raise InputError(f"Expected a list of texts, but got one {kind}. For one text, use [text].")

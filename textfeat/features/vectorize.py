@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any, overload
 
 from textfeat.corpus import Corpus
+from textfeat.corpus.values import table_of, with_columns, with_table
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.errors import UsageError, unknown_name
-from textfeat.features.options import make_settings
+from textfeat.features.options import chosen_table, flag, make_settings
 from textfeat.features.space import Features, FeatureSpace
 from textfeat.features.texts import as_texts
 from textfeat.settings import TOKEN_OPTIONS
@@ -25,13 +26,19 @@ def tokenize(text: str | Iterable[str], **options: Any) -> list[str] | list[list
     return Tokenizer(as_texts(text), make_settings(**options).tokens).words().lists()
 
 
-def vectorize(corpus: Corpus, *, like: Features | None = None, **options: Any) -> Features:
+def vectorize(
+    corpus: Corpus, *, like: Features | None = None, seed: int = 0, **options: Any
+) -> Features:
     """The corpus's features: by these token and feature options, or in the columns of `like`."""
     if like is None:
-        space, counted = FeatureSpace.fit(corpus.texts, make_settings(**options))
+        table = chosen_table(table_of(corpus.texts), options)
+        settings = make_settings(**options | {"columns": table.columns})
+        space, counted = FeatureSpace.fit(with_table(corpus.texts, table), settings)
+        space = space.shaped(counted, seed)
     elif options:
-        option = next(iter(options)).replace("_", "-")
-        raise UsageError(f"--{option} does not go with --like, which brings its own settings.")
+        option = flag(next(iter(options)))
+        raise UsageError(f"{option} does not go with --like, which brings its own settings.")
     else:
-        space, counted = like.space, like.space.counter.count(corpus.texts)
+        space = like.space
+        counted = space.counter.count(with_columns(corpus.texts, like.settings.columns))
     return Features(space, counted, space.weigh(counted), corpus.ids, corpus.labels, corpus.groups)

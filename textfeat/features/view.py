@@ -26,7 +26,10 @@ class View:
 
     @classmethod
     def fit(cls, counted: Counted, settings: Settings) -> tuple["View", csr_matrix]:
-        """`settings` may ask for fewer blocks and orders than were counted."""
+        """`settings` may ask for fewer blocks and orders than were counted.
+
+        The steps that follow weighting are not fitted here: `shaped.fit_view` adds them.
+        """
         kept, weightings, blocks = {}, {}, []
         for unit, (lowest, highest) in settings.orders.items():
             counts, vocabulary = counted.blocks[unit], counted.counter.vocabularies[unit]

@@ -11,15 +11,19 @@ from scipy.sparse import csr_matrix
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.threads import in_threads
 from textfeat.features.counted import Counted
+from textfeat.features.fitting import Fitting, Form
+from textfeat.features.shaped import ShapedView, fit_view
 from textfeat.features.view import View
 from textfeat.models.delta import Comparison, Delta
 from textfeat.models.frequent import MostFrequent, WordList
 from textfeat.models.linear import Linear
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.rows import TrainingRows
+from textfeat.models.trees import Trees
 from textfeat.settings import Settings
 
-Scorer = Linear | Neighbours | Delta
+Scorer = Linear | Neighbours | Delta | Trees
+AnyView = View | ShapedView | WordList
 
 
 @dataclass(frozen=True)
@@ -29,29 +33,42 @@ class Learner:
     view: Settings | MostFrequent
     weight: float = 1.0  # in the blend, until held-out scores say otherwise
     source: int = 0  # which of the model's counters it reads
+    form: Form = "scaled"  # what it needs of table columns and reduced features
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
     name: str
     scorer: Scorer
-    view: View | WordList
+    view: AnyView
     source: int
 
 
 def fit_members(
-    learners: Sequence[Learner], sources: Sequence[Counted], classes: Array, works: Array
+    learners: Sequence[Learner],
+    sources: Sequence[Counted],
+    classes: Array,
+    works: Array,
+    seed: int = 0,
 ) -> list[Member]:
     """Neighbouring learners that ask for the same view share it."""
 
     def fit_on_one_view(alike: list[Learner]) -> list[Member]:
         counted = sources[alike[0].source]
-        view, matrix = _viewed(counted, alike[0].view, works)
+        view, matrix = _viewed(counted, alike[0].view, Fitting(classes, works, seed, alike[0].form))
+        text, categorical = (
+            (view.text, view.categorical) if isinstance(view, ShapedView) else (view, [])
+        )
         # Delta, the one learner with a word list, reads only the matrix.
-        rows = TrainingRows(matrix, classes, works, cast(View, view), counted.counter)
+        rows = TrainingRows(
+            matrix, classes, works, cast(View, text), counted.counter, seed, categorical
+        )
         return [Member(each.name, each.fit(rows), view, each.source) for each in alike]
 
-    runs = [list(alike) for _, alike in groupby(learners, lambda each: (each.source, each.view))]
+    runs = [
+        list(alike)
+        for _, alike in groupby(learners, lambda each: (each.source, each.view, each.form))
+    ]
     return [member for members in in_threads(fit_on_one_view, runs) for member in members]
 
 
@@ -59,9 +76,13 @@ def member_scores(members: Sequence[Member], sources: Sequence[Counted]) -> tupl
     """Scores by member, row and class; and flags for the rows in which any member saw anything."""
     scores, seen = [], np.zeros(len(sources[0]), bool)
     for (view, source), alike in groupby(members, lambda member: (member.view, member.source)):
-        matrix = view.of(sources[source])
+        if isinstance(view, ShapedView):
+            matrix, saw = view.read(sources[source])
+        else:
+            matrix = view.of(sources[source])
+            saw = view.seen(matrix)
         scores += [member.scorer.scores(matrix) for member in alike]
-        seen |= view.seen(matrix)
+        seen |= saw
     return np.array(scores), seen
 
 
@@ -74,9 +95,9 @@ def compared(members: Sequence[Member], sources: Sequence[Counted]) -> Compariso
 
 
 def _viewed(
-    counted: Counted, wanted: Settings | MostFrequent, works: Array
-) -> tuple[View | WordList, csr_matrix]:
+    counted: Counted, wanted: Settings | MostFrequent, fitting: Fitting
+) -> tuple[AnyView, csr_matrix]:
     if isinstance(wanted, Settings):
-        return View.fit(counted, wanted)
-    listed = wanted.fit(counted, works)
+        return fit_view(counted, wanted, fitting)
+    listed = wanted.fit(counted, fitting.labels_for("Delta")[1])
     return listed, listed.of(counted)

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from textfeat.corpus import Corpus, read_corpus
+from textfeat.corpus.frames import is_frame
 from textfeat.corpus.passages import cut_passages
+from textfeat.corpus.values import Values, reading_options, table_of, with_columns, with_table
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ragged import string_offsets
 from textfeat.engine.threads import batches, in_threads
 from textfeat.features.counted import Counted, Counter
+from textfeat.features.shaped import ShapedView
 from textfeat.features.texts import as_texts
 from textfeat.models.blend import Blend
 from textfeat.models.delta import Comparison
 from textfeat.models.members import Member, compared, member_scores
-from textfeat.models.screen import NO_WORDS, NOTHING_KNOWN, Screen
+from textfeat.models.screen import NO_WORDS, NOTHING_KNOWN, OTHER_LANGUAGE, Screen
 from textfeat.models.strangers import FITS_NONE
+from textfeat.steps import Column
 
 _BATCH = 2**20  # characters
 
@@ -78,24 +84,54 @@ class Model:
     blend: Blend
     passage_length: int | None
     screen: Screen | None
+    text_columns: tuple[str, ...] = ()  # of the table that it was trained on, if they were named
 
-    def predict(self, texts: Sequence[str]) -> list[str]:
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The table columns that it needs beside a text."""
+        shapings = (m.view.shaping for m in self.members if isinstance(m.view, ShapedView))
+        encoders = filter(None, (shaping.encoder for shaping in shapings))
+        return tuple({column: None for encoder in encoders for column in encoder.columns})
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The options with which `read_corpus` reads what the model needs of a table."""
+        return reading_options(self.text_columns, self.columns)
+
+    def rows(self, data: Any) -> list[str]:
+        """From texts, a Corpus or, if it was trained on table columns, a frame or list of dicts."""
+        if self.reading and is_frame(data):
+            data = read_corpus(data, label="none", group="none", id="none", **self.reading)
+        return with_columns(
+            as_texts(data.texts if isinstance(data, Corpus) else data), self.columns
+        )
+
+    def predict(self, texts: Any) -> list[str]:
         """Each text's likeliest class, or "" where it gives no evidence."""
         return self.predictions(texts).labels
 
-    def predict_proba(self, texts: Sequence[str]) -> Floats:
+    def predict_proba(self, texts: Any) -> Floats:
         """A row for each text, and a column for each of `classes`."""
         return self.predictions(texts).probabilities
 
-    def predictions(self, texts: Sequence[str]) -> Predictions:
-        texts = as_texts(texts)
-        logits, seen, comparison = self._scored(texts, compare=True)
+    def predictions(self, texts: Any) -> Predictions:
+        """A row whose text is empty or in another language is judged by its table values alone."""
+        texts = self.rows(texts)
+        table = table_of(texts)
         screened, strange = self.screen.judge(texts) if self.screen else ([""] * len(texts), False)
+        filled = table.filled(len(texts))
+        usable = [
+            "" if reason == OTHER_LANGUAGE and has_values else text
+            for text, reason, has_values in zip(texts, screened, filled, strict=True)
+        ]
+        logits, seen, comparison = self._scored(usable, table, compare=True)
         notes = [
-            NO_WORDS
+            ""
+            if has_values
+            else NO_WORDS
             if not any(map(str.isalnum, text))
             else reason or ("" if saw else NOTHING_KNOWN)
-            for text, reason, saw in zip(texts, screened, seen, strict=True)
+            for text, reason, saw, has_values in zip(texts, screened, seen, filled, strict=True)
         ]
         probabilities = self.blend.probabilities(logits)
         predictions = Predictions.of(self.classes, probabilities, notes, self.priors, strange)
@@ -112,18 +148,23 @@ class Model:
         return replace(predictions, comparison=compared(self.members, [counted]))
 
     def logits(self, texts: Sequence[str]) -> tuple[Floats, Array]:
-        """Log odds by text and class, and flags for the texts in which anything was known."""
-        return self._scored(texts, compare=False)[:2]
+        """Log odds by text and class, and flags for the texts in which anything was known.
+
+        Texts that come without table values are scored as if those were missing.
+        """
+        table = table_of(texts) or Values.blank(self.columns, len(texts))
+        return self._scored(texts, table, compare=False)[:2]
 
     def _scored(
-        self, texts: Sequence[str], compare: bool
+        self, texts: Sequence[str], table: Values, compare: bool
     ) -> tuple[Floats, Array, Comparison | None]:
         if not texts:
             return np.empty((0, len(self.classes))), np.empty(0, bool), None
         passages = cut_passages(texts, self.passage_length)
 
         def score(rows: slice) -> tuple[Floats, Array, Comparison | None]:
-            sources = [counter.count(passages.texts[rows]) for counter in self.counters]
+            own = with_table(list(passages.texts[rows]), table.take(passages.sources[rows]))
+            sources = [counter.count(own) for counter in self.counters]
             scores, seen = member_scores(self.members, sources)
             comparison = compared(self.members, sources) if compare else None
             return self.blend.logits(scores), seen, comparison

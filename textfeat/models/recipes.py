@@ -12,7 +12,10 @@ from textfeat.corpus.passages import text_length
 from textfeat.engine.ngrams import Ngrams
 from textfeat.errors import UsageError, unknown_name
 from textfeat.features.counted import Counter
+from textfeat.features.fitting import Form
 from textfeat.features.options import make_settings
+from textfeat.models.boosting import boosted_trees, library
+from textfeat.models.boosting_params import boosting_params
 from textfeat.models.emphasis import habitual, telling
 from textfeat.models.language_model import language_model
 from textfeat.models.linear import Linear
@@ -22,7 +25,9 @@ from textfeat.models.naive_bayes import naive_bayes
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.rows import TrainingRows
 from textfeat.models.svm import svm
-from textfeat.settings import FEATURE_OPTIONS, MODELS, Settings
+from textfeat.models.table_members import table_learners
+from textfeat.settings import FEATURE_OPTIONS, MODELS, SHAPE_OPTIONS, Settings
+from textfeat.steps import parse_columns
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 300, 2500  # characters
 _COMMON_FEATURES = 8000
@@ -44,11 +49,12 @@ class _Single:
     parameter: str
     grid: tuple[float, ...]  # the first is used where there is too little data to choose
     scale: float | None = None  # roughly, from scores to log odds
+    form: Form = "scaled"
 
 
 _SINGLES = {
     "lr": _Single(logistic_regression, "C", (10, 0.1, 1, 100, 1000)),
-    "nb": _Single(naive_bayes, "alpha", (0.1, 0.001, 0.003, 0.01, 0.03, 0.3, 1)),
+    "nb": _Single(naive_bayes, "alpha", (0.1, 0.001, 0.003, 0.01, 0.03, 0.3, 1), form="positive"),
     "svm": _Single(svm, "C", (1, 0.01, 0.1, 10), scale=3),
     "knn": _Single(Neighbours.fit, "k", (5, 1, 15, 45), scale=4),
 }
@@ -62,9 +68,11 @@ def recipe_for_texts(
     works: bool,
 ) -> Recipe:
     """`options` are the token and feature options given. `works`: rows come in known works."""
-    values = checked_values(name, params)
+    checked_values(name, params)
     if name != "auto":
-        return _single(name, values, make_settings(**{"fold_marks": True, **options}))
+        return _single(name, params, make_settings(**{"fold_marks": True, **options}))
+    options = dict(options)
+    columns = parse_columns(options.pop("columns", None))
     own_features = {name: options[name] for name in FEATURE_OPTIONS if name in options}
     token_options = {name: value for name, value in options.items() if name not in own_features}
     given = make_settings(**{"fold_marks": True, **token_options}).tokens
@@ -79,32 +87,46 @@ def recipe_for_texts(
     if own_features:
         own = Settings.of(**{"weight": "sublinear", **own_features})
         sources.append(replace(own, tokens=given if own.ngram else given.for_characters()))
-        learners.append(Learner("SVM", partial(svm, cost=0.5), sources[1], 2.0, source=1))
+        learners.append(_own_svm(sources[1], 1))
     else:
         works = works or bool(np.median(lengths) >= 2 * length)
         rich = Settings(ngram=(1, 2), char_ngram=(1, order - 1))
         common = Settings(ngram=(1, 2), char_ngram=(1, order - 2))
         learners += _svms(rich, common, len(texts), works)
+    learners += table_learners(columns)
     return Recipe(name, tuple(sources), tuple(learners), blends=True, passage_length=length)
 
 
 def recipe_for_counts(
-    name: str, params: Mapping[str, Any], counter: Counter, texts: int, works: bool
+    name: str,
+    params: Mapping[str, Any],
+    counter: Counter,
+    texts: int,
+    works: bool,
+    options: Mapping[str, Any] | None = None,
 ) -> Recipe:
-    """For the counts in a feature file, whose frequency limits have been applied."""
-    values, stored = checked_values(name, params), counter.settings
+    """For the counts in a feature file, whose frequency limits have been applied.
+
+    `options` may replace the steps that follow weighting, which are fitted anew in any case.
+    """
+    checked_values(name, params)
+    stored = counter.settings
     view = replace(stored, min_df=1, max_df=1.0, min_count=1, max_features=None, hash=None)
+    view = Settings.of(**view.options() | dict(options or {}))
     if name != "auto":
-        return _single(name, values, view)
+        return _single(name, params, view)
     if not stored.orders:
-        return replace(_single("svm", (1,), view), name=name)
+        return replace(_single("svm", {"C": 1}, view), name=name)
+    columns, view = view.columns, replace(view, columns=())
+    plain = replace(view, **dict.fromkeys(SHAPE_OPTIONS))  # type: ignore[arg-type]
+    svms = [_own_svm(view, 0)] if view.shapes else _svms(view, view, texts, works)
     whole = {
         unit: orders
         for unit, orders in stored.orders.items()
         if orders[0] == 1 < orders[1] and isinstance(counter.vocabularies[unit], Ngrams)
     }
     whole = {} if stored.limits or stored.char_within_words else whole
-    learners = (_bayes(view), *_language_models(whole), *_svms(view, view, texts, works))
+    learners = (_bayes(plain), *_language_models(whole), *svms, *table_learners(columns))
     logging.getLogger(__name__).warning(
         f"Blending what the feature file allows: {', '.join(each.name for each in learners)}. "
         "The strongest model needs the text: give classify the corpus itself."
@@ -116,6 +138,10 @@ def checked_values(name: str, params: Mapping[str, Any]) -> tuple[float, ...]:
     """The values to try for the model's parameter."""
     if name not in MODELS:
         raise unknown_name("model", name, MODELS)
+    if name == "lightgbm":
+        library()
+        boosting_params(params)
+        return ()
     single = _SINGLES.get(name)
     for key, written in params.items():
         if not single:
@@ -135,14 +161,30 @@ def checked_values(name: str, params: Mapping[str, Any]) -> tuple[float, ...]:
     return single.grid if single else ()
 
 
-def _single(name: str, values: Sequence[float], settings: Settings) -> Recipe:
-    single = _SINGLES[name]
+def _single(name: str, params: Mapping[str, Any], settings: Settings) -> Recipe:
+    if name == "lightgbm":
+        fit = partial(boosted_trees, params=boosting_params(params))
+        label = " ".join([name, *(f"{key}={value}" for key, value in params.items())])
+        return Recipe(
+            name, (settings,), (Learner(label, fit, settings, form="native"),), calibrates=False
+        )
+    single, values = _SINGLES[name], checked_values(name, params)
 
     def learner(value: float) -> Learner:
         label = f"{name} {single.parameter}={value:g}"
-        return Learner(label, lambda rows: single.fit(rows, value), settings, single.scale or 1)
+        return Learner(
+            label,
+            lambda rows: single.fit(rows, value),
+            settings,
+            single.scale or 1,
+            form=single.form,
+        )
 
     return Recipe(name, (settings,), tuple(map(learner, values)), calibrates=bool(single.scale))
+
+
+def _own_svm(features: Settings, source: int) -> Learner:
+    return Learner("SVM", partial(svm, cost=0.5), features, 2.0, source)
 
 
 def _bayes(features: Settings) -> Learner:

@@ -1,5 +1,6 @@
 """What a learner is given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,8 @@ class TrainingRows:
     works: Array  # rows with the same number are from one work
     view: View  # what made the matrix
     counter: Counter
+    seed: int = 0
+    categorical: Sequence[int] = ()  # the columns that hold level numbers
 
     @property
     def class_count(self) -> int:

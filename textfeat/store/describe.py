@@ -2,14 +2,19 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from textfeat.features.scaling import UnitRange
+from textfeat.features.shaped import ShapedView
 from textfeat.features.space import Features
 from textfeat.settings import Settings
 from textfeat.store.archive import read_archive
 from textfeat.store.saved import read_saved
+
+if TYPE_CHECKING:
+    from textfeat.models.model import Model
 
 
 def describe(path: Path) -> dict[str, Any]:
@@ -35,6 +40,9 @@ def describe(path: Path) -> dict[str, Any]:
         },
         "features": sum(v.width for each in item.counters for v in each.vocabularies.values())
         or item.members[0].view.width - 1,  # Delta has a word list instead
+        **({"text_columns": item.text_columns} if item.text_columns else {}),
+        **({"table_columns": list(map(str, item.columns))} if item.columns else {}),
+        **_shaped_features(item),
         "warns_of_strangers": bool(item.screen and item.screen.strangers),
         "settings": [_chosen(counter.settings) for counter in item.counters],
     }
@@ -43,5 +51,16 @@ def describe(path: Path) -> dict[str, Any]:
 def _chosen(settings: Settings) -> dict[str, Any]:
     """The main settings, and whatever else is not the default."""
     defaults, main = Settings().options(), ("lang", "tokenizer", "ngram", "weight")
-    options = settings.options().items()
-    return {name: value for name, value in options if name in main or value != defaults[name]}
+    options = settings.options() | {"columns": tuple(map(str, settings.columns))}
+    return {k: value for k, value in options.items() if k in main or value != defaults[k]}
+
+
+def _shaped_features(model: "Model") -> dict[str, list[str]]:
+    """The names of the features that selection, reduction and table steps made."""
+    names: list[str] = []
+    for member in model.members:
+        if isinstance(view := member.view, ShapedView):
+            own = view.names(model.counters[member.source])
+            narrowed = not all(isinstance(stage, UnitRange) for stage in view.shaping.stages)
+            names += own if narrowed else own[view.text.width :]
+    return {"fitted_features": list(dict.fromkeys(names))} if names else {}

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from textfeat.features.counted import Counter
+from textfeat.features.shaped import ShapedView
 from textfeat.features.style import style_names
 from textfeat.features.view import View
 from textfeat.features.vocabulary import Hashed
@@ -13,10 +14,11 @@ from textfeat.models.blend import Blend
 from textfeat.models.delta import Delta
 from textfeat.models.frequent import WordList
 from textfeat.models.linear import Linear
-from textfeat.models.members import Member, Scorer
+from textfeat.models.members import AnyView, Member, Scorer
 from textfeat.models.model import Model
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.screen import Screen
+from textfeat.models.trees import Trees
 from textfeat.settings import Settings
 from textfeat.store.archive import Archive, require, write_archive
 from textfeat.store.parts import (
@@ -29,7 +31,9 @@ from textfeat.store.parts import (
     read_weighting,
     weighting_tree,
 )
+from textfeat.store.shaping import read_shaping, shaping_tree
 from textfeat.store.stylometry import read_delta, read_strangers, strangers_tree
+from textfeat.store.trees import read_trees, trees_tree
 
 _SCREEN = ("words", "known_share", "common_share")
 
@@ -37,22 +41,27 @@ _SCREEN = ("words", "known_share", "common_share")
 def save_model(model: Model, path: Path) -> None:
     views = {member.view: member.source for member in model.members}
     counters = []
-    view_trees: dict[View | WordList, Tree] = {
+    view_trees: dict[AnyView, Tree] = {
         view: {"source": source, "words": view.words}
         for view, source in views.items()
         if isinstance(view, WordList)
     }
     for source, counter in enumerate(model.counters):
-        own = [view for view in views if views[view] == source and isinstance(view, View)]
-        counter, narrowed = _without_unused(counter, own)
+        own = [view for view in views if views[view] == source and not isinstance(view, WordList)]
+        texts = [view.text if isinstance(view, ShapedView) else view for view in own]
+        counter, narrowed = _without_unused(counter, texts)
         counters.append(counter_tree(counter))
         view_trees |= {old: _view_tree(new, source) for old, new in zip(own, narrowed, strict=True)}
+    for view, view_tree in view_trees.items():
+        if isinstance(view, ShapedView):
+            view_tree["shaping"] = shaping_tree(view.shaping)
     screen = model.screen and {k: getattr(model.screen, k) for k in _SCREEN}
     tree = {
         "model": model.name,
         "classes": model.classes,
         "priors": model.priors,
         "passage_length": model.passage_length,
+        "text_columns": model.text_columns,
         "blend": vars(model.blend),
         "counters": counters,
         "views": [view_trees[view] for view in views],
@@ -83,8 +92,8 @@ def read_model(archive: Archive) -> Model:
     strangers = read_strangers(tree["strangers"], len(classes))
     tokens = counters[0].settings.tokens
     screen = tree["screen"] and Screen(tokens, **tree["screen"], strangers=strangers)
-    length = tree["passage_length"]
-    return Model(tree["model"], classes, priors, counters, members, blend, length, screen)
+    length, texts = tree["passage_length"], tuple(map(str, tree.get("text_columns", ())))
+    return Model(tree["model"], classes, priors, counters, members, blend, length, screen, texts)
 
 
 def _read_counter(tree: Tree) -> Counter:
@@ -118,18 +127,23 @@ def _view_tree(view: View, source: int) -> Tree:
     }
 
 
-def _read_view(tree: Tree, counter: Counter) -> View | WordList:
+def _read_view(tree: Tree, counter: Counter) -> AnyView:
     if "words" in tree:
         return WordList(list(map(str, tree["words"])))
     kept = {u: checked(f, np.bool_, counter.vocabularies[u].width) for u, f in tree["kept"].items()}
     weightings = {u: read_weighting(tree["weightings"][u], int(f.sum())) for u, f in kept.items()}
     measures = len(style_names(counter.settings.style)) if tree["style"].size else 0
-    return View(kept, weightings, checked(tree["style"], np.float64, 3, measures))
+    view = View(kept, weightings, checked(tree["style"], np.float64, 3, measures))
+    return (
+        ShapedView(view, read_shaping(tree["shaping"], view.width)) if "shaping" in tree else view
+    )
 
 
 def _scorer_tree(scorer: Scorer) -> Tree:
     if isinstance(scorer, Delta):
         return {"delta": vars(scorer)}
+    if isinstance(scorer, Trees):
+        return {"trees": trees_tree(scorer)}
     if isinstance(scorer, Neighbours):
         return {"neighbours": vars(scorer) | {"known": matrix_tree(scorer.known)}}
     return {"linear": vars(scorer) | {"weights": matrix_tree(scorer.weights)}}
@@ -138,6 +152,8 @@ def _scorer_tree(scorer: Scorer) -> Tree:
 def _read_scorer(tree: Tree, features: int, classes: int) -> Scorer:
     if own := tree.get("delta"):
         return read_delta(own, features - 1, classes)
+    if own := tree.get("trees"):
+        return read_trees(own, features, classes)
     if own := tree.get("neighbours"):
         labels = checked(own["classes"], np.int32)
         require(labels.min() >= 0 and labels.max() == classes - 1 and 0 < own["k"] <= len(labels))

@@ -25,6 +25,11 @@ def checked(array: Array, dtype: type, *shape: int) -> Array:
     return np.ascontiguousarray(array)
 
 
+def finite(array: Array, *shape: int) -> Array:
+    require(np.isfinite(array).all())
+    return checked(array, np.float64, *shape)
+
+
 def ragged_tree(rows: Ragged) -> Tree:
     return {"values": rows.values, "offsets": rows.offsets}
 
