@@ -14,7 +14,9 @@ from textfeat.engine.tokenizer import Tokenizer
 from textfeat.engine.tokens import Tokens
 from textfeat.errors import InputError, UsageError, unknown_name
 from textfeat.evaluation.dataset import Dataset
+from textfeat.evaluation.duplicates import duplicate_texts
 from textfeat.evaluation.examples import numbered
+from textfeat.evaluation.leaks import Relations
 from textfeat.models.slices import Slices, even_sample
 from textfeat.settings import TokenSettings
 from textfeat.stylometry.lineup import Lineup
@@ -24,6 +26,7 @@ from textfeat.stylometry.register import SAME_KIND, Register
 LONGEST_SLICE, SHORTEST_SLICE = 5600, 350  # characters: about 1,000 words, and 60
 _AUTHOR_SLICES, _IMPOSTER_SLICES = 240, 960  # the second for all of them together
 _FEWEST_SLICES = 4
+_MIDDLE = 10_000  # characters: enough of a book to find its copies by
 _MOST_IMPOSTERS = _IMPOSTER_SLICES // _FEWEST_SLICES
 
 
@@ -41,15 +44,21 @@ class Known:
     def of(cls, rows: Dataset, author: str | None, options: Mapping[str, Any]) -> "Known":
         """From labelled texts."""
         assert isinstance(rows.content, list)
+        if not any(character.isalpha() for text in rows.content for character in text):
+            raise InputError(f"{rows.name} has no words in its labelled rows.")
         settings = token_settings(rows.content, options, marks=True)
         names, classes = numbered(rows.labels, [_author(author, rows)])
-        units = rows.relations().units
+        middles = [text[max(len(text) - _MIDDLE, 0) // 2 :][:_MIDDLE] for text in rows.content]
+        units = Relations.of(rows.groups, duplicate_texts(middles)).units
+        named = any(rows.groups)
+        if not named and np.median(list(map(text_length, rows.content))) < LONGEST_SLICE / 4:
+            units = classes  # Sentences or messages say little alone, so they are read as one work.
         parts: dict[tuple[int, int], list[str]] = {}
         for text, *work in zip(rows.content, classes.tolist(), units.tolist(), strict=True):
             parts.setdefault((work[0], work[1]), []).append(text)
         works = ["\n".join(own) for own in parts.values()]
         by_text = dict(zip(rows.content, rows.labels, strict=True))
-        return cls(names, works, np.array(list(parts))[:, 0], any(rows.groups), settings, by_text)
+        return cls(names, works, np.array(list(parts))[:, 0], named, settings, by_text)
 
     @property
     def imposters(self) -> list[str]:

@@ -12,9 +12,9 @@ from textfeat.models.slices import Slices
 from textfeat.stylometry.habits import Habits
 
 _ORDER, _FEATURES = 3, 3000
-_LONE_WORK = 0.6  # a new work's score, as a share of what one work's parts give each other
-_LEAST_SPREAD = 0.07
-_LEARNING = 0.75  # the score grows as this power of the known text, while there is little
+_LONE_WORK = 0.55  # a new work's score, as a share of what one work's parts give each other
+_WIDEST_GAP = 4  # standard deviations: few trials can look cleaner than new texts will be
+_LEARNING = 0.25  # the score grows as this power of the known text, while there is little
 _PRIOR_WORKS = 6
 _KNEE = 2.5  # log odds past this grow slowly, as the tails are not normal
 _WORK_SHARE = 0.6  # of a slice's variance, which further slices of the text do not average out
@@ -52,7 +52,7 @@ class Lineup:
             ridge.duals[:, 0].sum(),
             true_mean,
             false_mean,
-            max(variance, _LEAST_SPREAD**2),
+            max(variance, ((true_mean - false_mean) / _WIDEST_GAP) ** 2, 1e-4),
         )
 
     def scores(self, tokens: Tokens) -> Floats:
@@ -70,13 +70,15 @@ def _true_trials(ridge: Ridge, slices: Slices) -> tuple[float, float]:
     """An author of few works has too few trials, so the imposters' true trials count too."""
     classes, works = slices.classes, slices.works
     scores = ridge.held_out(works)[np.arange(len(works)), classes]
-    # Holding a work out takes its share of the author's pull away, which a new text would feel.
+    # Without a work, its author gets a smaller share by chance, and is known less well.
     left = 1 - np.bincount(works)[works] / np.bincount(classes)[classes]
+    scores += 1 / (classes.max() + 1) - left / (classes.max() + left)
     expected = scores * np.where(slices.lone[classes], _LONE_WORK, left.clip(0.5) ** -_LEARNING)
     own, others = (flags & slices.testable for flags in (classes == 0, classes >= 0))
     mean, usual = (_moments(expected[flags], works[flags])[0] for flags in (own, others))
     trust = slices.work_counts[0] / (slices.work_counts[0] + _PRIOR_WORKS)
-    return trust * mean + (1 - trust) * usual, _moments(scores[own], works[own])[1]
+    doubt = trust * (1 - trust) * (mean - usual) ** 2
+    return trust * mean + (1 - trust) * usual, _moments(scores[own], works[own])[1] + doubt
 
 
 def _false_trials(ridge: Ridge, classes: Array) -> tuple[float, float]:
