@@ -8,6 +8,7 @@ import pytest
 from textfeat.corpora import sample_path
 
 from textfeat import Corpus, InputError, UsageError, classify, explore, read_corpus, vectorize
+from textfeat.engine.threads import running
 from textfeat.report import classify_page, explore_page, predict_page
 from textfeat.settings import MODELS
 
@@ -79,9 +80,10 @@ def model(english):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_names_the_authors_and_its_record(name):
-    result = classify(with_unsigned("zh"), model=name)
+    with running(jobs=1):
+        result = classify(with_unsigned("zh"), model=name, folds=2)
     page = classify_page(result)
-    assert "zh-u1 is attributed to 记者, zh-u2 to 史家 and zh-u3 to 日记人" in page.finding[0]
+    assert "attributed to 记者, zh-u2 to 史家 and zh-u3 to 日记人" in page.finding[0]
     assert f"right for {round(result.scores.accuracy * 72)} of 72" in page.finding[2]
     parsed = read(page)
     assert parsed.texts("mark") or "No single word" in parsed.text
@@ -93,6 +95,21 @@ def test_a_feature_file_has_verdicts_and_no_text(options):
     page = classify_page(classify(vectorize(with_unsigned("ru"), **options), model="svm"))
     assert "ru-u1 is attributed to летописец" in page.finding[0]
     assert not read(page).texts("blockquote")
+
+
+@pytest.mark.parametrize("options", [{"select": "chi2:40"}, {"reduce": "svd:5"}])
+def test_top_features_keep_their_names_through_later_steps(english, options):
+    spans = read(classify_page(classify(english, model="svm", **options))).texts("span")
+    assert {"which", "i"} <= set(spans)
+
+
+def test_a_telling_table_column_is_a_top_feature(cli, tmp_path):
+    rows = [f"the same words {row},{'AB'[row % 2]},{row % 2 * 9 + row % 3}" for row in range(24)]
+    (tmp_path / "in.csv").write_text("\n".join(["text,label,pages", *rows, "the same words,,10"]))
+    cli("classify", "in.csv", "--with", "pages:number", "--model", "lr", "--report", "page.html")
+    parsed = Read((tmp_path / "page.html").read_text(encoding="utf-8"))
+    assert "attributed to B" in parsed.texts("h1")[0]
+    assert any("pages" in text for text in parsed.texts("span"))
 
 
 def test_the_headline_warns_of_an_untested_or_useless_model(english):

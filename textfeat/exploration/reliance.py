@@ -10,11 +10,10 @@ from scipy.sparse import csr_matrix
 from textfeat.engine.compiled import Array
 from textfeat.evaluation.examples import Examples
 from textfeat.exploration.distinctive import log_odds
+from textfeat.exploration.naming import names_of, origins
 from textfeat.exploration.sampling import balanced_sample
 from textfeat.features.counted import Counted
-from textfeat.features.style import style_names
-from textfeat.features.view import View
-from textfeat.features.vocabulary import Hashed, Vocabulary
+from textfeat.models.frequent import WordList
 from textfeat.models.linear import Linear
 from textfeat.models.model import Model
 from textfeat.models.rows import totals_by
@@ -22,11 +21,13 @@ from textfeat.models.rows import totals_by
 _PASSAGES = 4000
 _TOP, _CANDIDATES = 12, 60
 
+_Scored = tuple[int, str, dict[str, float]]  # a class, a unit, and some features' scores
+
 
 @dataclass(frozen=True)
 class Reliance:
     weighed: bool  # or else the model has no weights, and these are what each class overuses
-    features: dict[str, dict[str, list[str]]]  # by class and by unit: word, char or style
+    features: dict[str, dict[str, list[str]]]  # by class and by unit: word, char, style or column
 
 
 def find_reliance(model: Model, examples: Examples, classes: list[int]) -> Reliance:
@@ -52,40 +53,38 @@ def find_reliance(model: Model, examples: Examples, classes: list[int]) -> Relia
 
 def _by_weight(
     model: Model, counts: list[Counted], truth: Array, classes: list[int]
-) -> Iterator[tuple[int, str, dict[str, float]]]:
+) -> Iterator[_Scored]:
     for member, share in zip(model.members, model.blend.weights, strict=True):
         scorer, view, counted = member.scorer, member.view, counts[member.source]
         # A language model's weights are corrections to shorter n-grams', and mean nothing alone.
-        if not (isinstance(scorer, Linear) and isinstance(view, View)) or scorer.damping:
+        if not isinstance(scorer, Linear) or scorer.damping or isinstance(view, WordList):
             continue
-        means = csr_matrix(
-            totals_by(truth, view.of(counted)).multiply(1 / np.bincount(truth)[:, None])
-        )
-        usual = np.asarray(means.mean(axis=0)).ravel()
-        usual_weights = np.asarray(scorer.weights.mean(axis=1)).ravel()
-        slopes = scorer.slopes - scorer.slopes.mean()
-        gains = np.zeros((len(classes), view.width), np.float32)
-        for own, index in zip(gains, classes, strict=True):
-            columns, values = means[index].indices, means[index].data
-            weights = scorer.weights[columns][:, index].toarray().ravel() - usual_weights[columns]
-            weights += scorer.mass[columns] * slopes[index]
-            own[columns] = share * weights.clip(0) * (values - usual[columns]).clip(0)
-        start = 0
-        for unit, kept in view.kept.items():
-            columns = np.flatnonzero(kept)
-            block, start = gains[:, start : start + len(columns)], start + len(columns)
+        gains = share * _gains(scorer, view.of(counted), truth, classes)
+        for unit, (columns, places) in origins(view).items():
+            block = gains[:, columns]
             best = [_highest(own) for own in block]
-            names = _names(counted.counter.vocabularies[unit], columns[np.concatenate(best)])
-            for index, own, places in zip(classes, block, best, strict=True):
-                yield index, unit, {names[columns[at]]: float(own[at]) for at in places}
-        measures = style_names(counted.counter.settings.style)
-        for index, own in zip(classes, gains[:, start:], strict=True):
-            yield index, "style", {measures[at]: float(own[at]) for at in _highest(own)}
+            names = names_of(unit, places[np.concatenate(best)], counted.counter, view)
+            for index, own, chosen in zip(classes, block, best, strict=True):
+                if scores := {names[places[at]]: float(own[at]) for at in chosen}:
+                    yield index, unit, scores
 
 
-def _by_use(
-    counted: Counted, truth: Array, classes: list[int]
-) -> Iterator[tuple[int, str, dict[str, float]]]:
+def _gains(scorer: Linear, matrix: csr_matrix, truth: Array, classes: list[int]) -> Array:
+    """A row for each of the classes, and a column for each feature."""
+    means = csr_matrix(totals_by(truth, matrix).multiply(1 / np.bincount(truth)[:, None]))
+    usual = np.asarray(means.mean(axis=0)).ravel()
+    usual_weights = np.asarray(scorer.weights.mean(axis=1)).ravel()
+    slopes = scorer.slopes - scorer.slopes.mean()
+    gains = np.zeros((len(classes), matrix.shape[1]), np.float32)
+    for own, index in zip(gains, classes, strict=True):
+        columns, values = means[index].indices, means[index].data
+        weights = scorer.weights[columns][:, index].toarray().ravel() - usual_weights[columns]
+        weights += scorer.mass[columns] * slopes[index]
+        own[columns] = weights.clip(0) * (values - usual[columns]).clip(0)
+    return gains
+
+
+def _by_use(counted: Counted, truth: Array, classes: list[int]) -> Iterator[_Scored]:
     for unit, counts in counted.blocks.items():
         contrasts = [
             (index, contrast, contrast.best(_CANDIDATES))
@@ -93,7 +92,7 @@ def _by_use(
             if index in classes
         ]
         wanted = np.concatenate([contrast.columns[best] for _, contrast, best in contrasts])
-        names = _names(counted.counter.vocabularies[unit], wanted)
+        names = names_of(unit, wanted, counted.counter)
         for index, contrast, best in contrasts:
             yield index, unit, {names[contrast.columns[at]]: contrast.scores[at] for at in best}
 
@@ -103,21 +102,12 @@ def _highest(scores: Array) -> Array:
     return places[np.argsort(-scores[places], kind="stable")[:_CANDIDATES]]
 
 
-def _names(vocabulary: Vocabulary, columns: Array) -> dict[int, str]:
-    """Only of these columns: naming millions takes longer than training."""
-    columns = np.unique(columns)
-    if isinstance(vocabulary, Hashed) or not len(columns):
-        return dict.fromkeys(columns.tolist(), "")
-    kept = np.zeros(vocabulary.width, bool)
-    kept[columns] = True
-    return dict(zip(columns.tolist(), vocabulary.take(kept).names(), strict=True))
-
-
 def _distinct(scores: Counter[str], unit: str) -> list[str]:
     """The best, less those that hold a better one or are held in it: they say the same."""
     gap, chosen = " " * (unit == "word"), list[str]()
     for name, _ in scores.most_common():
         pairs = (sorted([gap + name + gap, gap + other + gap], key=len) for other in chosen)
-        if name.strip() and not any(part in whole for part, whole in pairs):
+        repeats = unit in ("word", "char") and any(part in whole for part, whole in pairs)
+        if name.strip() and not repeats:
             chosen.append(name)
     return chosen[:_TOP]

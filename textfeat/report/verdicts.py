@@ -153,4 +153,5 @@ def verdict_values(
         "verdict_count": len(verdicts),
         "tally": tally.most_common(_LISTED) if len(verdicts) > _EXPLAINED else [],
         "readings": readings,
+        "reads_columns": bool(model.columns),
     }
