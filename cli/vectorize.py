@@ -43,8 +43,7 @@ def command(
 
     CORPUS is a table, text files, a folder, or - for standard input.
     """
-    from textfeat.features.options import make_settings
-    from textfeat.features.vectorize import vectorize
+    from textfeat.features.vectorize import unsupervised_settings, vectorize
     from textfeat.store.atomic import is_stream
     from textfeat.store.matrices import MATRIX_ENDINGS, side_files
     from textfeat.store.saved import load_features, save
@@ -53,7 +52,7 @@ def command(
     check_outputs([output, *(side_files(output) if is_matrix else ())], [*corpus, like], tokens)
     if not (is_matrix or output.suffix.lower() == ".npz" or is_stream(output)):
         raise UsageError(f"{output}: the name must end in .npz, {', '.join(MATRIX_ENDINGS)}.")
-    make_settings(**tokens, **features)  # A wrong option is refused before a long read.
+    unsupervised_settings(**tokens, **features)  # A wrong option is refused before a long read.
     template = load_features(like) if like else None
     named = {"columns": features.get("columns")} | reading
     texts = read_texts(corpus, reading_like(template, reading) if template else named)

@@ -85,5 +85,6 @@ def _moment(plain: str, order: str) -> datetime | None:
         if datetime.fromisoformat(plain[:10]) if match else _NAMED_MONTH.match(plain):
             from dateutil.parser import parse
 
-            return parse(plain.upper(), default=_EPOCH, ignoretz=True)
+            moment: datetime = parse(plain.upper(), default=_EPOCH, ignoretz=True)
+            return moment
     return None

@@ -60,7 +60,8 @@ class Values:
 
     def filled(self, rows: int) -> NDArray[np.bool_]:
         """Flags for the rows that have any value."""
-        return ~np.all([np.ones(rows, bool), *map(is_missing, self.arrays.values())], axis=0)
+        missing = [np.ones(rows, bool), *map(is_missing, self.arrays.values())]
+        return np.asarray(~np.all(missing, axis=0))
 
     def only(self, columns: Iterable[Column]) -> "Values":
         """These columns, with their own steps. One without a kind has the kind it was read as."""

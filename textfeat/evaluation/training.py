@@ -106,10 +106,9 @@ class Training:
         texts, counts = examples.sources, examples.counts
         if passages is not None:
             texts, counts = texts[passages], [counted.take(passages) for counted in counts]
-        classes = np.unique(examples.truth[texts], return_inverse=True)[1]
-        return fit_members(
-            learners, counts, classes, examples.relations.units[texts], examples.seed
-        )
+        present, classes = np.unique(examples.truth[texts], return_inverse=True)
+        works, names = examples.relations.units[texts], [examples.classes[at] for at in present]
+        return fit_members(learners, counts, classes, works, examples.seed, names)
 
     def _run(self, wanted: Iterable[Folds]) -> None:
         missing = [folds for folds in dict.fromkeys(wanted) if folds not in self._trials]

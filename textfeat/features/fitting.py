@@ -1,6 +1,6 @@
 """What fitted steps know of their training rows, beside the features."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import RLock
@@ -22,6 +22,7 @@ class Fitting:
     works: Array | None = None  # rows with the same number are from one work
     seed: int = 0
     form: Form = "any"
+    class_names: Sequence[str] = ()  # for the features that are named after classes
 
     def labels_for(self, step: str) -> tuple[Array, Array]:
         if self.classes is None or self.works is None:

@@ -85,7 +85,7 @@ def _merit(matrix: csr_matrix, classes: Array, method: str, count: int, seed: in
             merit = RFE(svm(), n_features_to_select=count, step=0.1).fit(matrix, classes).support_
         else:
             merit = np.ones(matrix.shape[1])
-    return np.nan_to_num(np.asarray(merit, float))
+    return np.asarray(np.nan_to_num(merit), float)
 
 
 def _mutual_information(matrix: csr_matrix, classes: Array) -> Floats:

@@ -7,10 +7,11 @@ from textfeat.corpus import Corpus
 from textfeat.corpus.values import table_of, with_columns, with_table
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.errors import UsageError, unknown_name
+from textfeat.features.fitting import needs_labels
 from textfeat.features.options import chosen_table, flag, make_settings
 from textfeat.features.space import Features, FeatureSpace
 from textfeat.features.texts import as_texts
-from textfeat.settings import TOKEN_OPTIONS
+from textfeat.settings import TOKEN_OPTIONS, Settings
 
 
 @overload
@@ -32,7 +33,7 @@ def vectorize(
     """The corpus's features: by these token and feature options, or in the columns of `like`."""
     if like is None:
         table = chosen_table(table_of(corpus.texts), options)
-        settings = make_settings(**options | {"columns": table.columns})
+        settings = unsupervised_settings(**options | {"columns": table.columns})
         space, counted = FeatureSpace.fit(with_table(corpus.texts, table), settings)
         space = space.shaped(counted, seed)
     elif options:
@@ -42,3 +43,14 @@ def vectorize(
         space = like.space
         counted = space.counter.count(with_columns(corpus.texts, like.settings.columns))
     return Features(space, counted, space.weigh(counted), corpus.ids, corpus.labels, corpus.groups)
+
+
+def unsupervised_settings(**options: Any) -> Settings:
+    """Settings with no step that looks at labels."""
+    settings = make_settings(**options)
+    if settings.select and not settings.select.startswith("variance"):
+        raise needs_labels(f"--select {settings.select}")
+    for column in settings.columns:
+        if column.arguments("target"):
+            raise needs_labels(f"--with {column.name}:target")
+    return settings

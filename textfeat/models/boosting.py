@@ -79,7 +79,9 @@ def as_trees(booster: Any, class_count: int) -> Trees:
         if "left_child" in node:
             nodes += node["left_child"], node["right_child"]
             classes += classes[at], classes[at]
-    levels = [n["threshold"].split("||") if n.get("decision_type") == "==" else [] for n in nodes]
+    levels = [
+        str(n["threshold"]).split("||") if n.get("decision_type") == "==" else [] for n in nodes
+    ]
     numbers = np.array([int(level) for own in levels for level in own], np.int32)
     thresholds = [0 if own else n.get("threshold", 0) for n, own in zip(nodes, levels, strict=True)]
     values = np.array([node.get("leaf_value", 0) for node in nodes], float)

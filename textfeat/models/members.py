@@ -50,12 +50,14 @@ def fit_members(
     classes: Array,
     works: Array,
     seed: int = 0,
+    class_names: Sequence[str] = (),
 ) -> list[Member]:
     """Neighbouring learners that ask for the same view share it."""
 
     def fit_on_one_view(alike: list[Learner]) -> list[Member]:
         counted = sources[alike[0].source]
-        view, matrix = _viewed(counted, alike[0].view, Fitting(classes, works, seed, alike[0].form))
+        fitting = Fitting(classes, works, seed, alike[0].form, class_names)
+        view, matrix = _viewed(counted, alike[0].view, fitting)
         text, categorical = (
             (view.text, view.categorical) if isinstance(view, ShapedView) else (view, [])
         )

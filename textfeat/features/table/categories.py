@@ -104,7 +104,9 @@ def target(source: Source, smoothing: str) -> Block:
             held = folds[works] == fold
             found[held] = rates(~held)[places[held]]
     first = int(found.shape[1] == 2)  # Of two classes, one rate tells the other.
-    names = [f"{source.name} rate of class {index + 1}" for index in range(first, found.shape[1])]
+    given = source.fitting.class_names if source.fitting else ()
+    classes = source.memory.levels(lambda: given or map(str, range(found.shape[1])))
+    names = [f"{source.name} rate of {name}" for name in classes[first:]]
     return Block(names, csr_matrix(found[:, first:]))
 
 
