@@ -12,11 +12,13 @@ from textfeat.models.svm import Emphasis
 def telling(rows: TrainingRows) -> Emphasis:
     """Those that occur at unlike rates inside and outside the class (after Wang and Manning)."""
     by_class = totals_by(rows.classes, _presence(rows.matrix))
-    everywhere = np.asarray(by_class.sum(axis=0))[0]
+    everywhere = np.asarray(by_class.sum(axis=0), np.float32)[0]
+    total = float(by_class.sum())
+    by_class = by_class.astype(np.float32)
 
     def scales(index: int) -> Array:
         inside = by_class[index].toarray()[0]
-        share = np.clip(inside.sum() / everywhere.sum(), 1e-9, 1 - 1e-9)
+        share = min(max(float(inside.sum()) / total, 1e-6), 1 - 1e-6)
         ratios = (inside / share + 2) / ((everywhere - inside) / (1 - share) + 2)
         return _averaging_one(np.abs(np.log(ratios)) + 0.1, everywhere)
 
@@ -41,4 +43,4 @@ def _presence(matrix: csr_matrix) -> csr_matrix:
 
 
 def _averaging_one(scales: Array, frequencies: Array) -> Array:
-    return np.asarray(scales / np.average(scales, weights=frequencies))
+    return np.asarray(scales / ((scales * frequencies).sum() / frequencies.sum()))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, diags
 
 from textfeat.engine.compiled import Array, Floats, Ids, Offsets, kernel
 from textfeat.engine.sparse import parts_of
@@ -47,10 +47,12 @@ class Linear:
         A generative model of much or of plain text finds every text likelier than the others do.
         Texts that it was not trained on show by how much.
         """
-        unbiased = replace(self, biases=np.zeros_like(self.biases))
-        rates = unbiased.scores(class_totals) / np.maximum(class_totals @ self.mass, 1e-9)[:, None]
-        others = (rates.sum(axis=0) - rates.diagonal()) / (len(rates) - 1)
-        return replace(unbiased, slopes=self.slopes - others, damping=damping)
+        masses = class_totals @ self.mass
+        per_token = diags(1 / np.maximum(masses, 1e-9)) @ class_totals
+        everyone = self.weights.T @ np.asarray(per_token.sum(axis=0))[0]
+        own = np.asarray(per_token.sorted_indices().multiply(self.weights.T).sum(axis=1))[:, 0]
+        slopes = (own - everyone) / (len(masses) - 1)
+        return replace(self, slopes=slopes, biases=np.zeros_like(slopes), damping=damping)
 
 
 @kernel

@@ -10,13 +10,14 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from textfeat.engine.compiled import Array, Floats, Ids, Offsets, kernel
-from textfeat.engine.sparse import parts_of
+from textfeat.engine.sparse import csr, parts_of
 from textfeat.engine.threads import in_threads
 from textfeat.models.linear import Linear
 from textfeat.models.rows import TrainingRows
 
 _MOST_PASSES = 200
-_MOST_WEIGHTS = 2**24  # of all classes together; each keeps its largest
+_MOST_WEIGHTS = 2**23  # of all classes together; each keeps its largest
+_MOST_RIVALS = 64  # with more classes, each meets a sample of rows the size of so many
 
 # For a class, how much less each feature's weight is penalized than usual.
 Emphasis = Callable[[int], Array]
@@ -39,11 +40,15 @@ def svm(
         own = rows.classes == index
         scales = scales_for(index).astype(np.float32)
         weights = np.zeros_like(scales)
+        drawn = np.random.default_rng(index).random(len(own)) < _MOST_RIVALS / rows.class_count
         signs, row_costs = np.where(own, 1.0, -1.0), np.where(own, costs[index], cost)
-        bias = _descend(*matrix, signs, row_costs, scales, tolerance, weights)
-        if len(weights) > most:
-            weights[np.argpartition(np.abs(weights), -most)[:-most]] = 0
-        return csr_matrix(weights[None], dtype=float), bias
+        bias = _descend(
+            *matrix, np.flatnonzero(own | drawn), signs, row_costs, scales, tolerance, weights
+        )
+        used = np.flatnonzero(weights != 0)
+        if len(used) > most:
+            used = np.sort(used[np.argpartition(np.abs(weights[used]), -most)[-most:]])
+        return csr(weights[used].astype(float), used, np.array([0, len(used)]), len(weights)), bias
 
     weights, biases = zip(*in_threads(against_the_rest, range(rows.class_count)), strict=True)
     return Linear.plain(vstack(weights).T.tocsr(), np.array(biases))
@@ -54,6 +59,7 @@ def _descend(
     values: Array,
     columns: Ids,
     offsets: Offsets,
+    order: Offsets,
     signs: Floats,
     costs: Floats,
     scales: Array,
@@ -61,9 +67,8 @@ def _descend(
     weights: Array,
 ) -> float:
     """Fills `weights` and returns the bias. Weight j is penalized by its square over scales[j]."""
-    rows = len(signs)
-    duals, curvatures = np.zeros(rows), np.zeros(rows)
-    order = np.arange(rows)
+    rows = len(order)
+    duals, curvatures = np.zeros(len(signs)), np.zeros(len(signs))
     bias, active, threshold, state = 0.0, rows, np.inf, 1
     for _ in range(_MOST_PASSES):
         highest, lowest, at = -np.inf, np.inf, 0

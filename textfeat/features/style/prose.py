@@ -86,7 +86,7 @@ class Prose:
 
     @cached_property
     def character_counts(self) -> Array:
-        """So that wrapping changes nothing, an inner run of white space is one; in Chinese, none."""
+        """An inner run of white space is one, and in Chinese none, whatever the wrapping."""
         spellings = self.written.spellings
         in_space = NOT_SPACE[spellings.values] == 0
         follows_space = np.roll(in_space, 1)
