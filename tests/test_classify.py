@@ -155,7 +155,8 @@ def test_classes_with_few_works_are_named():
     one, two = result.evaluation.notes[:2]
     assert "lone" in one and "left out of the score" in one
     assert "pair" in two and "some folds" in two
-    assert result.scores.texts == 74 and "lone" in result.model.classes
+    assert result.scores.texts == 74
+    assert result.model.blend.offsets[result.model.classes.index("lone")] == 0
 
 
 def test_one_work_each_gives_a_model_and_no_score(caplog):

@@ -163,3 +163,20 @@ def test_lemmas_are_pymorphys(data_dir):
     parse = MorphAnalyzer().parse
     expected = [parse(word)[0].normal_form.replace("ё", "е") for word in words]
     assert tokenize(" ".join(words), lemma=True) == expected
+
+
+def test_a_fourth_language_is_one_file(tmp_path):
+    (tmp_path / "german.py").write_text(
+        "import re\n"
+        "from textfeat.languages.language import Language\n"
+        'LANGUAGE = Language("de", "german", re.compile(r"\\w+"))\n'
+    )
+    script = (
+        f"import textfeat.languages; textfeat.languages.__path__.append({str(tmp_path)!r}); "
+        "print(*textfeat.tokenize('Die Katzen schlafen', lang='de', stem=True))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [
+        b"die",
+        b"katz",
+        b"schlaf",
+    ]

@@ -72,7 +72,9 @@ def fit_blend(held: HeldOut, defaults: Floats, *, offsets: bool, firmness: float
         return blend
     sample = held.take(np.arange(0, rows, 1 + rows * class_count // _MOST_SCORES))
     scores, truth = np.nan_to_num(sample.scores), (np.arange(len(sample.classes)), sample.classes)
-    absent = np.where(np.isnan(sample.scores[0]), -np.inf, 0)
+    # A class that is never held out is never the answer here, which must not count against it.
+    untested = np.bincount(sample.classes, minlength=class_count) == 0
+    absent = np.where(np.isnan(sample.scores[0]) | untested, -np.inf, 0)
     spreads = np.repeat(
         [_TEMPERATURE_SPREAD / firmness, _WEIGHT_SPREAD, _OFFSET_SPREAD * offsets],
         [1, members, class_count],

@@ -48,7 +48,8 @@ def explain(model: Model, texts: Sequence[str], top: int = 8) -> list[Explanatio
     texts = as_texts(texts)
     predictions = model.predictions(texts)
     rows = np.flatnonzero(predictions.indices >= 0)
-    rivals = np.argsort(-predictions.probabilities[rows], axis=1, kind="stable")[:, :2].tolist()
+    # By log odds: far behind a sure winner, the probabilities are all alike.
+    rivals = np.argsort(-model.logits(texts)[0][rows], axis=1, kind="stable")[:, :2].tolist()
     samples = [_sample(texts[row]) for row in rows]
     explanations: list[Explanation | None] = [None] * len(texts)
     for batch in batches(string_offsets(samples), _BATCH):
