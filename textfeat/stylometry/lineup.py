@@ -15,7 +15,7 @@ _ORDER, _FEATURES = 3, 3000
 _LONE_WORK = 0.55  # a new work's score, as a share of what one work's parts give each other
 _WIDEST_GAP = 4  # standard deviations: few trials can look cleaner than new texts will be
 _LEARNING = 0.25  # the score grows as this power of the known text, while there is little
-_PRIOR_WORKS = 6
+_HALF_TRUST = 3.5  # works, at which the author's own trials count as much as everyone's
 _KNEE = 2.5  # log odds past this grow slowly, as the tails are not normal
 _WORK_SHARE = 0.6  # of a slice's variance, which further slices of the text do not average out
 
@@ -76,7 +76,7 @@ def _true_trials(ridge: Ridge, slices: Slices) -> tuple[float, float]:
     expected = scores * np.where(slices.lone[classes], _LONE_WORK, left.clip(0.5) ** -_LEARNING)
     own, others = (flags & slices.testable for flags in (classes == 0, classes >= 0))
     mean, usual = (_moments(expected[flags], works[flags])[0] for flags in (own, others))
-    trust = slices.work_counts[0] / (slices.work_counts[0] + _PRIOR_WORKS)
+    trust = 1 / (1 + (_HALF_TRUST / slices.work_counts[0]) ** 2)
     doubt = trust * (1 - trust) * (mean - usual) ** 2
     return trust * mean + (1 - trust) * usual, _moments(scores[own], works[own])[1] + doubt
 
