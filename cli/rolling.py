@@ -29,6 +29,7 @@ _MOST_STRETCHES = 50
     "--window", type=int, metavar="N", help="Characters in a window. Default: by the text's length."
 )
 @click.option("-o", "--output", type=PATH, help="Write a table with a row for each window.")
+@options.report_option
 @options.reading_options
 @options.token_options
 @options.seed_option
@@ -38,6 +39,7 @@ def command(
     using: Path | None,
     window: int | None,
     output: Path | None,
+    report: Path | None,
     reading: Given,
     tokens: Given,
     seed: int,
@@ -55,7 +57,7 @@ def command(
     if using and (tokens or seed):
         option = next(iter(tokens), "seed").replace("_", "-")
         raise UsageError(f"--{option} does not go with --using: the model has its own settings.")
-    check_outputs([output], [using, *corpus], tokens)
+    check_outputs([output, report], [using, *corpus], tokens)
     check_table_path(output)
     model, text = load_model(using) if using else None, read_texts(corpus, reading)
     result = (
@@ -65,6 +67,10 @@ def command(
     )
     if output:
         write_table(as_table([_flat(asdict(each)) for each in result.windows]), output)
+    if report:
+        from textfeat.report import rolling_page
+
+        rolling_page(result, text).save(report)
     if as_json:
         say_json(asdict(result))
         return
@@ -77,8 +83,7 @@ def command(
         _say_changes(result)
     else:
         _say_stretches(result)
-    if output:
-        say(f"Wrote {output}.")
+    say(*(f"Wrote {path}." for path in (output, report) if path))
 
 
 def _flat(window: dict[str, Any]) -> dict[str, Any]:

@@ -49,3 +49,9 @@ def test_one_voice_shows_no_change(russian):
 def test_another_text_is_refused(russian, model):
     with pytest.raises(InputError):
         rolling_page(rolling(russian, model), "Другой текст.")
+
+
+def test_the_command_writes_the_page(cli, tmp_path):
+    assert "Wrote hands.html" in cli("rolling", sample_path("zh"), "--report", "hands.html").out
+    assert "The style changes most" in (tmp_path / "hands.html").read_text(encoding="utf-8")
+    assert "no folder" in cli("rolling", "absent.csv", "--report", "no/x.html", status=1).err
