@@ -80,8 +80,10 @@ def model(english):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_names_the_authors_and_its_record(name):
+    quick = {"n_estimators": 20, "early_stopping_rounds": 0, "learning_rate": 0.3}
+    params = quick if name == "lightgbm" else {}
     with running(jobs=1):
-        result = classify(with_unsigned("zh"), model=name, folds=2)
+        result = classify(with_unsigned("zh"), model=name, params=params, folds=2)
     page = classify_page(result)
     assert "attributed to 记者, zh-u2 to 史家 and zh-u3 to 日记人" in page.finding[0]
     assert f"right for {round(result.scores.accuracy * 72)} of 72" in page.finding[2]
@@ -183,8 +185,8 @@ def test_users_text_is_escaped_everywhere(english):
     assert set(names[:2]) <= set(read(pages[0]).texts("text"))
 
 
-def test_a_hundred_labels_stay_text_and_do_not_overlap():
-    texts = [text for code in ("zh", "ru") for text in read_corpus(sample_path(code)).texts][:100]
+def test_a_hundred_labels_stay_text_and_do_not_overlap(english):
+    texts = [half for text in english.texts for half in (text[:150], text[150:])][:100]
     labels = [f"作者 Автор {row}" for row in range(100)]
     parsed = read(explore_page(explore(corpus_of(texts, labels))))
     tips = {
@@ -225,7 +227,15 @@ def test_random_labels_of_uneven_classes_show_no_difference(english):
 
 
 def test_the_same_input_gives_the_same_page(cli, tmp_path):
-    arguments = ["explore", str(sample_path("zh")), "--jobs", "1", "--where", "author!=记者", "-o"]
+    arguments = [
+        "explore",
+        str(sample_path("en")),
+        "--jobs",
+        "1",
+        "--where",
+        "author!=diarist",
+        "-o",
+    ]
     cli(*arguments, "here.html")
     subprocess.run([sys.executable, "-m", "textfeat", *arguments, "there.html"], check=True)
     assert (tmp_path / "here.html").read_bytes() == (tmp_path / "there.html").read_bytes()
