@@ -37,10 +37,11 @@ class Explanation:
 def phrase_pattern(phrase: str) -> re.Pattern[str]:
     """Finds a phrase of an explanation in the text as it was written."""
     letters = "".join(_SPELLINGS.get(letter) or re.escape(letter) for letter in phrase)
-    inside = rf"[^\W_{HAN}]"
+    # Not `\w` less Han: a class that wide takes a hundred times as long to compile.
+    inside = "[0-9A-Za-zÀ-ÖØ-öø-ɏЀ-џ]"
     start = "" if _IS_HAN.match(phrase[0]) else rf"(?<!{inside})(?<!{inside}['’])"
     end = "" if _IS_HAN.match(phrase[-1]) else rf"(?!['’]?{inside})"
-    return re.compile(start + letters + end, re.IGNORECASE)
+    return re.compile(f"{start}(?i:{letters}){end}")
 
 
 def explain(model: Model, texts: Sequence[str], top: int = 8) -> list[Explanation | None]:
