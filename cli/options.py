@@ -131,7 +131,7 @@ feature_options = group(
     option("--reduce", f"Reduce the text features by {', '.join(REDUCTIONS)}.", "METHOD[:N]"),
     option(
         "--with columns",
-        "Also use this table column: a number, category, tags or date. Finer steps go in --config.",
+        "Also use this table column: number, category, tags, date or words. Steps go in --config.",
         "COLUMN[:KIND]",
         type=click.UNPROCESSED,
         multiple=True,

@@ -59,6 +59,20 @@ def test_the_default_model_uses_the_columns(model):
     assert np.mean(model.predict(NEW) == NEW.label) > 0.8 > np.mean(alone.predict(NEW) == NEW.label)
 
 
+def test_a_word_counts_apart_in_a_title():
+    """Every row has both words, and only their places tell the label."""
+    places = [("good", "bad") if own == "yes" else ("bad", "good") for own in OLD.label]
+    frame = OLD.assign(title=[f"a {first} one" for first, _ in places])
+    frame["body"] += [f" a {second} one" for _, second in places]
+    corpus = read_corpus(frame, text=TEXT)
+    model = classify(corpus, evaluate=False, folds=2, stop_words=["one"]).model
+    names = model.members[-1].view.names(model.counters[0])
+    assert {"column:title=good", "column:title=a bad"} <= set(names)
+    assert "column:title=one" not in names
+    foreign = {"title": "язык", "body": "это совсем другой язык, и слов в нём много " * 3}
+    assert model.predict([*frame[:2].to_dict("records"), foreign]) == ["no", "yes", ""]
+
+
 def test_frames_dicts_and_headers_in_any_order_and_case(model):
     shuffled = NEW[NEW.columns[::-1]].rename(columns=str.upper)
     np.testing.assert_array_equal(

@@ -52,6 +52,7 @@ def test_missing_marks_get_the_median_and_a_flag(mark):
         ["2024年2月1日", "2023年12月25日"],
         [date(2024, 2, 1), pd.Timestamp("2023-12-25 10:00")],
         ["2024-02", "20231225"],
+        ["45323", "45285,5"],
     ],
 )
 def test_dates_in_any_spelling(cells):
@@ -111,6 +112,7 @@ def test_kinds_come_from_the_cells_or_the_steps():
     ("columns", "error", "words"),
     [
         ("age:numbr", UsageError, "Did you mean number"),
+        ("age:int", UsageError, "Choices: number, category"),
         ({"age": ["standart"]}, UsageError, "Did you mean standard"),
         ({"age": ["bins=1"]}, UsageError, "bins takes a whole number"),
         ({"age": ["log=2"]}, UsageError, "log takes no value"),

@@ -82,7 +82,7 @@ def test_quantile_bins_products_and_ratios():
 
 def test_rare_and_new_categories_are_pooled():
     old = pd.DataFrame({"text": "word", "c": ["Ely", "ely ", "Rye", "", "N/A"]})
-    new = pd.DataFrame({"text": "word", "c": ["ELY", "Rye", "Bath", None]})
+    new = pd.DataFrame({"text": "word", "c": ["ELY.", "Rye", "Bath", None]})
     assert encoded("c", old=old, new=new).to_dict("list") == {
         "c=(missing)": [0, 0, 0, 1],
         "c=ely": [1, 0, 0, 0],

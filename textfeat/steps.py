@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from textfeat.errors import UsageError, unknown_name
 
-KINDS = ("number", "category", "tags", "date")
+KINDS = ("number", "category", "tags", "date", "words")
 DATE_PARTS = ("year", "month", "day", "weekday", "hour")
 
 
@@ -52,7 +52,7 @@ class Step(NamedTuple):
     default: str | None = ""  # None where the argument must be given
 
 
-_NUMBER, _CATEGORY, _TAGS, _DATE = ((kind,) for kind in KINDS)
+_NUMBER, _CATEGORY, _TAGS, _DATE, _WORDS = ((kind,) for kind in KINDS)
 STEPS = {
     "decimal": Step(_NUMBER, "read", _MARK, None),
     "thousands": Step(_NUMBER, "read", _MARK, None),
@@ -69,23 +69,28 @@ STEPS = {
     "quantile_bins": Step(_NUMBER, "unit", _BINS, "5"),
     "product": Step(_NUMBER, "bare", _COLUMN, None),
     "ratio": Step(_NUMBER, "bare", _COLUMN, None),
-    "onehot": Step(_CATEGORY + _TAGS, "unit", _LEAST, "2"),
+    "onehot": Step(_CATEGORY + _TAGS + _WORDS, "unit", _LEAST, "2"),
     "ordinal": Step(_CATEGORY, "bare", Argument("the values in order, as in low|high", bool)),
     "count": Step(_CATEGORY, "bare"),
     "count_rank": Step(_CATEGORY, "bare"),
     "target": Step(_CATEGORY, "unit", _number("a positive number", 1e-9, 1e9), "10"),
     "hash": Step(
-        _CATEGORY + _TAGS, "unit", _number("a whole number up to 2^20", 1, 2**20, True), "32"
+        _CATEGORY + _TAGS + _WORDS,
+        "unit",
+        _number("a whole number up to 2^20", 1, 2**20, True),
+        "32",
     ),
     "cross": Step(_CATEGORY, "unit", _COLUMN, None),
     "parts": Step(_DATE, "bare", _some_of(DATE_PARTS), "year|month|day|weekday"),
     "cyclical": Step(_DATE, "scaled", _some_of(DATE_PARTS[1:]), "month|weekday"),
     "span": Step(_DATE, "bare", _COLUMN),
 }
+_MEANT_AS_STEPS = [*KINDS, *STEPS, "int", "float", "numeric", "str", "bool", "cat", "datetime"]
 _DEFAULTS = {
     "number": ("clip", "standard"),
     "category": ("onehot",),
     "tags": ("onehot",),
+    "words": ("onehot",),
     "date": ("clip", "standard", "cyclical"),
 }
 
@@ -178,7 +183,7 @@ def _words(name: str, given: Any) -> list[str]:
 def _peeled(written: str) -> tuple[str, list[str]]:
     """A name may hold colons itself, so only what is much like a kind or a step comes off."""
     parts, words = written.split(":"), list[str]()
-    while parts[1:] and get_close_matches(_step_name(parts[-1]), [*KINDS, *STEPS], cutoff=0.75):
+    while parts[1:] and get_close_matches(_step_name(parts[-1]), _MEANT_AS_STEPS, cutoff=0.75):
         words.insert(0, parts.pop())
     if not (name := ":".join(parts).strip()):
         raise UsageError(f"--with {written!r} names no column.")

@@ -10,6 +10,7 @@ from textfeat.corpus.numbers import CellError
 from textfeat.steps import Column
 
 _EPOCH = datetime(1970, 1, 1)
+_SERIAL, _SERIAL_EPOCH = re.compile(r"\d{5}([.,]\d+)?"), datetime(1899, 12, 30)  # a spreadsheet's
 _YEAR_LAST = re.compile(r"(\d\d?)(?:[/.]|-(?=\d\d?-\d{4}))(\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?!\d)(.*))?)?")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
@@ -70,6 +71,8 @@ def _plain(cell: str) -> str:
 
 def _moment(plain: str, order: str) -> datetime | None:
     """The time as the clock showed it, in whatever zone. A year or a month is its first day."""
+    if _SERIAL.fullmatch(plain):
+        return _SERIAL_EPOCH + timedelta(days=float(plain.replace(",", ".")))
     if match := _YEAR_LAST.fullmatch(plain):
         day, month = (match[1], match[2]) if order == "dmy" else (match[2], match[1])
         year = match[3] if match[3][2:] else datetime.strptime(match[3], "%y").year

@@ -76,6 +76,8 @@ def _is_value(cell: str) -> bool:
 
 
 def _values(column: Column, cells: list[str], typed: bool) -> tuple[NDArray[Any], list[str]]:
+    if column.kind == "words":
+        return np.array(cells, object), []
     distinct = dict.fromkeys(cells)
     if column.kind in NUMERIC:
         filled = filter(_is_value, distinct)
@@ -94,9 +96,9 @@ def _values(column: Column, cells: list[str], typed: bool) -> tuple[NDArray[Any]
 
 
 def level(cell: str) -> str:
-    """One spelling of a category: no letter case or stray spaces, and 3 for 3.0."""
+    """One spelling of a category: no letter case, stray spaces or full stop, and 3 for 3.0."""
     name = fold_name(cell)
-    return "" if name in _MISSING else re.sub(r"^(-?\d+)[.,]0$", r"\1", name)
+    return "" if name in _MISSING else re.sub(r"^(-?\d+)[.,]0$", r"\1", name.rstrip(".。") or name)
 
 
 def join_tags(tags: Any) -> str:

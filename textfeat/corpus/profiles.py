@@ -47,12 +47,14 @@ def profiles(corpus: Corpus, keys: list[str], column: str) -> Corpus:
 
 
 def _pooled(values: NDArray[Any], kind: str) -> object:
-    """The mean of numbers and dates, the commonest category, or all the tags."""
+    """The mean of numbers and dates, the commonest category, or all the tags or words."""
     known = values[~is_missing(values)]
     if not len(known):
         return values[0]
     if kind in NUMERIC:
         return known.mean()
+    if kind == "words":
+        return "\n\n".join(known)
     if kind == "tags":
         return join_tags("\n".join(known).split("\n"))
     return Counter(sorted(known)).most_common(1)[0][0]

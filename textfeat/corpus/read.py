@@ -88,7 +88,7 @@ def read_corpus(
         if named or texts[1:]:
             typed = all(table.typed for table in tables)
             values = read_values(named, cells_of, place, typed) if named else Values()
-            values = replace(values, text_columns=tuple(texts))
+            values = values.with_texts({each: cells_of(each, "--text") for each in texts})
             corpus = replace(corpus, texts=with_table(corpus.texts, values))
         keys = merge_spellings(cells_of(profile, "--profile"), "profile", name) if profile else []
     corpus = replace(

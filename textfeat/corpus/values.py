@@ -12,6 +12,7 @@ from textfeat.errors import InputError
 from textfeat.steps import Column
 
 NUMERIC = ("number", "date")
+_LONGEST_HEADING = 100  # characters, on average
 
 
 def key_of(column: Column) -> str:
@@ -59,9 +60,32 @@ class Values:
         return replace(self, arrays={key: own[rows] for key, own in self.arrays.items()})
 
     def filled(self, rows: int) -> NDArray[np.bool_]:
-        """Flags for the rows that have any value."""
-        missing = [np.ones(rows, bool), *map(is_missing, self.arrays.values())]
+        """Flags for the rows that have any value beside their text."""
+        texts = set(map(key_of, self._texts))
+        others = (own for key, own in self.arrays.items() if key not in texts)
+        missing = [np.ones(rows, bool), *map(is_missing, others)]
         return np.asarray(~np.all(missing, axis=0))
+
+    def with_texts(self, cells: Mapping[str, list[str]]) -> "Values":
+        """With the text columns, by name, of which the rows' texts are made."""
+        named = replace(self, text_columns=tuple(cells))
+        apart = {key_of(c): np.array(cells[c.name], object) for c in named._texts if len(cells) > 1}
+        return replace(named, arrays={**apart, **self.arrays})
+
+    @property
+    def headings(self) -> list[Column]:
+        """The short ones among several text columns, such as titles."""
+        lengths = {
+            column: np.mean([len(cell) for cell in self[column] if cell] or [0])
+            for column in self._texts
+            if key_of(column) in self.arrays
+        }
+        limit = min(_LONGEST_HEADING, max(lengths.values(), default=0) / 2)
+        return [column for column, length in lengths.items() if 0 < length <= limit]
+
+    @property
+    def _texts(self) -> list[Column]:
+        return [Column(name, "words") for name in self.text_columns]
 
     def only(self, columns: Iterable[Column]) -> "Values":
         """These columns, with their own steps. One without a kind has the kind it was read as."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from textfeat.corpus import Corpus
 from textfeat.corpus.splits import assign_holdout
-from textfeat.corpus.values import table_of, with_table
+from textfeat.corpus.values import key_of, table_of, with_table
 from textfeat.engine.compiled import Array
 from textfeat.errors import UsageError, unknown_name
 from textfeat.evaluation.comparisons import held_out_comparison
@@ -92,7 +92,13 @@ def classify(
     params = params or {}
     _check(model, params, folds, holdout, metric, test is not None, evaluate)
     if isinstance(data, Corpus):
-        table = chosen_table(table_of(data.texts), options)
+        read = table_of(data.texts)
+        table = chosen_table(read, options)
+        if model == "auto":  # A word says more in a title than in the text below it.
+            named = set(map(key_of, table.columns))
+            table = read.only(
+                [*table.columns, *(c for c in read.headings if key_of(c) not in named)]
+            )
         data = replace(data, texts=with_table(data.texts, table))
         options.pop("columns", None)
     elif fixed := [name for name in options if name not in SHAPE_OPTIONS]:

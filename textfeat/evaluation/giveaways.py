@@ -16,7 +16,7 @@ _MOST_BINS = 256
 def giveaways(table: Values, labels: Sequence[str]) -> list[str]:
     """A warning for each column whose value alone tells a row's label from the other rows'."""
     warnings = []
-    for column in table.columns:
+    for column in (column for column in table.columns if column.kind != "words"):
         classes, values = np.unique(labels, return_inverse=True)[1], table[column]
         tries = [values, _binned(values)] if column.kind in NUMERIC else [values]
         if found := max(filter(None, (_hits(keys, classes) for keys in tries)), default=None):

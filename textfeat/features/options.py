@@ -46,7 +46,7 @@ def make_settings(**options: Any) -> Settings:
 def chosen_table(table: Values, options: Mapping[str, Any]) -> Values:
     """The table columns that the `columns` option names, or else all that were read."""
     if options.get("columns") is None:
-        return table
+        return table.only(table.columns)
     read = {key_of(column): column.spelling for column in table.columns}
     chosen = table.only(parse_columns(options["columns"]))
     columns = []

@@ -39,7 +39,7 @@ class Reduction:
             raise InputError(
                 f"--reduce {method}:{count} needs more than {count:,} texts and features, and is "
                 f"fitted on {matrix.shape[0]:,} texts with {matrix.shape[1]:,} features. "
-                f"Ask for fewer, or leave the number out."
+                + (f"Ask for {most:,} at most." if most else "Leave it out.")
             )
         if not (matrix.max(axis=0) - matrix.min(axis=0)).count_nonzero():
             raise InputError(f"--reduce {method}: all texts have the same features. Leave it out.")

@@ -1,6 +1,6 @@
 """A view with the steps that follow weighting, all fitted on the same training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -57,5 +57,6 @@ def fit_view(
     view, matrix = View.fit(counted, settings)
     if not settings.shapes:
         return view, matrix
+    settings = replace(settings, tokens=counted.counter.settings.tokens)
     shaping, matrix = Shaping.fit(matrix, counted.table, settings, fitting)
     return ShapedView(view, shaping), matrix

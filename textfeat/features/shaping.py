@@ -44,7 +44,7 @@ class Shaping:
                 matrix = through(UnitRange.fit(matrix))
         if not settings.columns:
             return cls(stages, None, None), matrix
-        encoder, encoded = Encoder.fit(table.only(settings.columns), fitting)
+        encoder, encoded = Encoder.fit(table.only(settings.columns), settings.tokens, fitting)
         unfit = encoder.flags("bare") | (encoder.flags("scaled") & (fitting.form == "positive"))
         rescales = fitting.form in ("scaled", "positive") and unfit.any()
         shaping = cls(stages, encoder, UnitRange.fit(encoded, unfit) if rescales else None)

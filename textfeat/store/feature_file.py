@@ -75,7 +75,11 @@ def read_features(archive: Archive) -> Features:
         "offsets": archive.array("indptr").astype(np.int64),
     }
     tree, text_width = archive.tree, width + measures
-    shaping = read_shaping(tree["shaping"], text_width) if counter.settings.shapes else None
+    shaping = (
+        read_shaping(tree["shaping"], text_width, counter.settings.tokens)
+        if counter.settings.shapes
+        else None
+    )
     matrix = read_matrix(entries, len(ids), shaping.width(text_width) if shaping else text_width)
     if shaping:
         places = read_ragged(tree["count_places"], width)

@@ -134,9 +134,9 @@ def _read_view(tree: Tree, counter: Counter) -> AnyView:
     weightings = {u: read_weighting(tree["weightings"][u], int(f.sum())) for u, f in kept.items()}
     measures = len(style_names(counter.settings.style)) if tree["style"].size else 0
     view = View(kept, weightings, checked(tree["style"], np.float64, 3, measures))
-    return (
-        ShapedView(view, read_shaping(tree["shaping"], view.width)) if "shaping" in tree else view
-    )
+    if "shaping" not in tree:
+        return view
+    return ShapedView(view, read_shaping(tree["shaping"], view.width, counter.settings.tokens))
 
 
 def _scorer_tree(scorer: Scorer) -> Tree:

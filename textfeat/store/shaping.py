@@ -8,7 +8,7 @@ from textfeat.features.scaling import UnitRange
 from textfeat.features.selection import Selection
 from textfeat.features.shaping import Shaping, Stage
 from textfeat.features.table.encoder import Encoder
-from textfeat.settings import REDUCTIONS
+from textfeat.settings import REDUCTIONS, TokenSettings
 from textfeat.steps import parse_columns
 from textfeat.store.archive import require
 from textfeat.store.parts import Tree, checked, finite
@@ -43,11 +43,11 @@ def shaping_tree(shaping: Shaping) -> Tree:
     }
 
 
-def read_shaping(tree: Tree, text_width: int) -> Shaping:
+def read_shaping(tree: Tree, text_width: int, tokens: TokenSettings) -> Shaping:
     stages: list[Stage] = []
     for stage in tree["stages"]:
         stages.append(_read_stage(stage, stages[-1].width if stages else text_width))
-    encoder = tree["encoder"] and _read_encoder(tree["encoder"])
+    encoder = tree["encoder"] and _read_encoder(tree["encoder"], tokens)
     table_range = tree["table_range"] and _read_range(tree["table_range"], len(encoder.names))
     return Shaping(stages, encoder, table_range)
 
@@ -70,11 +70,11 @@ def _read_range(tree: Tree, width: int) -> UnitRange:
     return UnitRange(checked(tree["chosen"], np.bool_, width), low, span)
 
 
-def _read_encoder(tree: Tree) -> Encoder:
+def _read_encoder(tree: Tree, tokens: TokenSettings) -> Encoder:
     lessons = [
         _names(own) if isinstance(own, list) else finite(own, *own.shape) for own in tree["lessons"]
     ]
-    encoder = Encoder(parse_columns(tree["columns"]), bool(tree["native"]), lessons)
+    encoder = Encoder(parse_columns(tree["columns"]), bool(tree["native"]), tokens, lessons)
     # Playing the steps back on one row shows whether the lessons are theirs.
     row = encoder.apply(Values.blank(encoder.columns, 1))
     require(row.shape == (1, len(encoder.names)) and np.isfinite(row.data).all())

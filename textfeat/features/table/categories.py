@@ -1,8 +1,9 @@
-"""The steps of categories and tags."""
+"""The steps of categories, tags and words."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -12,6 +13,7 @@ from textfeat.corpus.kinds import level
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ragged import string_offsets
 from textfeat.engine.sparse import csr
+from textfeat.engine.tokenizer import Tokenizer
 from textfeat.errors import InputError
 from textfeat.features.table.source import Block, Source
 from textfeat.features.vocabulary import Hashed
@@ -111,7 +113,10 @@ def target(source: Source, smoothing: str) -> Block:
 
 
 def _levels_by_row(source: Source) -> list[list[str]]:
-    return [cell.split("\n") for cell in source.values]
+    if source.column.kind != "words":
+        return [cell.split("\n") for cell in source.values]
+    rows = Tokenizer(source.values.tolist(), source.tokens).words().lists()
+    return [sorted({*words, *map(" ".join, pairwise(words))}) or [""] for words in rows]
 
 
 def _common(source: Source, names: Iterable[str], least: int) -> list[str]:

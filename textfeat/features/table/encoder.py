@@ -13,6 +13,7 @@ from textfeat.engine.compiled import Array
 from textfeat.features.fitting import Fitting
 from textfeat.features.table import categories, dates, numbers
 from textfeat.features.table.source import Block, Lesson, Memory, Source
+from textfeat.settings import TokenSettings
 from textfeat.steps import STEPS, Column
 
 _METHODS: dict[str, Callable[[Source, str], Any]] = {
@@ -27,11 +28,14 @@ _METHODS: dict[str, Callable[[Source, str], Any]] = {
 class Encoder:
     columns: tuple[Column, ...]
     native: bool  # whether a category without steps of its own is one column of level numbers
+    tokens: TokenSettings  # for a column of words
     lessons: Sequence[Lesson]
 
     @classmethod
-    def fit(cls, table: Values, fitting: Fitting) -> tuple["Encoder", csr_matrix]:
-        encoder, memory = cls(table.columns, fitting.form == "native", ()), Memory()
+    def fit(
+        cls, table: Values, tokens: TokenSettings, fitting: Fitting
+    ) -> tuple["Encoder", csr_matrix]:
+        encoder, memory = cls(table.columns, fitting.form == "native", tokens, ()), Memory()
         matrix = encoder._matrix(table, memory, fitting)
         return replace(encoder, lessons=memory.lessons), matrix
 
@@ -58,7 +62,7 @@ class Encoder:
         self, table: Values, memory: Memory, fitting: Fitting | None
     ) -> Iterator[tuple[str, Block]]:
         for column in self.columns:
-            source = Source(column, column.name, table[column], table, memory, fitting)
+            source = Source(column, column.name, table[column], table, self.tokens, memory, fitting)
             if column.kind in NUMERIC:
                 missing = np.isnan(source.values)
                 if memory.numbers(missing.any).item():

@@ -10,6 +10,7 @@ from scipy.sparse import csr_matrix
 from textfeat.corpus.values import Values
 from textfeat.engine.compiled import Array, Floats
 from textfeat.features.fitting import Fitting
+from textfeat.settings import TokenSettings
 from textfeat.steps import Column
 
 Lesson = Floats | list[str]
@@ -54,6 +55,7 @@ class Source:
     name: str  # the column's, with the changes made to it
     values: Array
     table: Values
+    tokens: TokenSettings
     memory: Memory
     fitting: Fitting | None  # None once fitted
 
