@@ -65,7 +65,7 @@ def _kind(column: Column, cells: list[str]) -> str:
     suits = {
         "date": any(map(is_date, others)) and 2 * sum(map(is_date, sample)) > len(sample),
         "number": 2 * len(others) < len(sample) or not sample,
-        "tags": any("|" in cell or "\n" in cell for cell in filled),
+        "tags": 4 * sum("|" in cell or "\n" in cell for cell in sample) > len(sample),
         "category": True,
     }
     return next((kind for kind, fits in suits.items() if fits and kind in kinds), kinds[0])

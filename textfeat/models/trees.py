@@ -39,7 +39,8 @@ class Trees:
         leaves = np.empty((matrix.shape[0], len(self.roots)), np.int32)
         nodes = self.roots, self.features, self.thresholds, self.children
         _, levels, starts = parts_of(self.levels)
-        _descend(*parts_of(matrix), *nodes, levels, starts, np.zeros(matrix.shape[1]), leaves)
+        data, columns, ends = parts_of(matrix)
+        _descend(data, columns, ends, *nodes, levels, starts, np.zeros(matrix.shape[1]), leaves)
         offsets = np.arange(len(leaves) + 1) * len(self.roots)
         reached = csr(np.ones(leaves.size), leaves.ravel(), offsets, len(self.features))
         return np.asarray((reached @ self.values).toarray())
