@@ -16,6 +16,7 @@ from textfeat.cli import (
     rolling,
     style,
     tokenize,
+    tune,
     vectorize,
     verify,
 )
@@ -29,6 +30,7 @@ from textfeat.errors import InputError, UsageError
         vectorize.command,
         classify.command,
         predict.command,
+        tune.command,
         verify.command,
         rolling.command,
         tokenize.command,
@@ -56,12 +58,17 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         complain("Out of memory. Try fewer n-gram orders, or a part of the corpus.")
         return 1
+    except OSError as error:  # click's own printing, as of --help to a full disk
+        complain(f"{error.filename or 'Cannot go on'}: {error.strerror or error}.")
+        return 1
     except click.Abort:
         return 130
     return 0
 
 
 def main() -> None:
+    if sys.stdout is None or sys.stderr is None:
+        sys.exit("Error: standard output is closed.")
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # As an exception, so that a half-written output is cleared away.

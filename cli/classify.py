@@ -103,13 +103,17 @@ def command(
         raise UsageError(f"--{next(iter(reading))} is for reading a corpus, not a feature file.")
     if explain and not isinstance(data, Corpus):
         raise UsageError("--explain needs the texts, which a feature file does not hold.")
-    training["params"] = dict(training.get("params", ()))
+    params = training.get("params", ())
+    training["params"] = dict(params)
+    if len(training["params"]) < len(params):
+        raise UsageError("A --param is given twice. To compare values, use `textfeat tune`.")
     result = classify(data, test=tests, seed=seed, **training, **tokens, **features)
     unlabelled = not all(result.questioned.labels)
     if explain and not (unlabelled or (output and tests)):
         raise UsageError("--explain needs rows with no label, or --test with -o.")
     if not (result.evaluation or model_file or report or unlabelled or (output and tests)):
-        raise UsageError("There is no score to give and no row to label. Add --save MODEL.")
+        error = InputError if training.get("evaluate", True) else UsageError
+        raise error("There is no score to give and no row to label. --save MODEL keeps a model.")
     if model_file:
         save(result.model, model_file)
     records = []

@@ -25,6 +25,8 @@ def command(file: Path, as_json: bool) -> None:
 
 
 def _brief(fact: object, most: int = 12) -> str:
+    if isinstance(fact, tuple) and all(type(order) is int for order in fact):
+        return "-".join(map(str, sorted(set(fact)))) or "none"
     if isinstance(fact, dict):
         fact = [f"{name}: {_brief(value, 4)}" for name, value in fact.items()]
     if isinstance(fact, list | tuple):

@@ -96,7 +96,10 @@ def say_scores(evaluation: "Evaluation") -> None:
         rows.append(["No prediction", scores.unpredicted, "counted as errors"])
     say_table(None, rows)
     say("")
-    per_class = [[name, *vars(own).values()] for name, own in scores.per_class.items()]
+    per_class = [
+        [name, *vars(own).values()] if own.texts else [name, None, None, None, 0]
+        for name, own in scores.per_class.items()
+    ]
     say_table(["Class", "Precision", "Recall", "F1", "Texts"], per_class[:_MOST_ROWS])
     if len(per_class) > _MOST_ROWS:
         say(f"… and {len(per_class) - _MOST_ROWS:,} more classes, which --json lists.")

@@ -117,6 +117,25 @@ def test_near_duplicates_stay_in_one_fold_and_are_counted(stored, caplog):
     assert "90 texts are duplicates" in caplog.text
 
 
+def test_excerpts_stay_with_their_source():
+    generator = np.random.default_rng(0)
+    passages = [(noise(generator), f"a{row // 4 % 3}", "") for row in range(96)]
+    whole = [
+        (" ".join(text for text, *_ in passages[at : at + 4]), *passages[at][1:])
+        for at in range(0, 96, 4)
+    ]
+    assert classify(corpus(passages + whole)).scores.accuracy < 0.6
+    evaluation = classify(corpus(whole), test=corpus(passages[:7]), model="nb").evaluation
+    assert evaluation.overlap["duplicates"] == 7
+
+
+def test_cross_validation_makes_no_prediction_without_evidence():
+    texts = [SAMPLES["ru"].texts[0] + ".", "... !", *ENGLISH.texts[2:]]
+    evaluation = classify(replace(ENGLISH, texts=texts)).evaluation
+    assert evaluation.predictions.labels[:3] == ["", "", "chronicler"]
+    assert evaluation.scores.unpredicted == 2
+
+
 def test_a_notice_in_every_work_does_not_join_them():
     notice = [
         ("This text is free for anyone to use.", a, w)
@@ -176,7 +195,14 @@ def test_the_interval_widens_with_fewer_works():
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"model": "lr", "char_ngram": (1, 4)}, {"model": "nb", "punctuation": True}]
+    "options",
+    [
+        {},
+        {"model": "lr", "char_ngram": (1, 4)},
+        {"model": "nb", "punctuation": True},
+        {"tokenizer": "sklearn"},
+        {"tokenizer": "jieba"},
+    ],
 )
 def test_typography_does_not_decide_the_author(options):
     def typeset(text, quotes, dash, wrap):
@@ -269,6 +295,7 @@ def test_auto_blends_what_a_feature_file_allows(options):
         ({"unknown": "diarits"}, "Did you mean diarist"),
         ({"ngrams": (1, 2)}, "Did you mean ngram"),
         ({"folds": 1}, "2 or more"),
+        ({"test": "test.csv"}, "read_corpus"),
         ({"holdout": 0.2, "test": ENGLISH}, "does not go with"),
     ],
 )

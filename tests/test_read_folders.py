@@ -121,3 +121,9 @@ def test_stylos_set_folders_are_no_authors(tmp_path):
         (tmp_path / name).write_text("Some words.")
     corpus = read_corpus(tmp_path)
     assert (corpus.labels, corpus.groups) == (["Poe", "Twain", "Anon"], ["Pym", "Tom", "Note"])
+
+
+def test_two_authors_works_of_one_title_are_two_works(tmp_path):
+    for name in "Poe_Letters.txt", "Poe_Pym.txt", "Twain_letters.txt":
+        (tmp_path / name).write_text("Some words.")
+    assert read_corpus(tmp_path).groups == ["Poe/Letters", "Pym", "Twain/letters"]

@@ -79,6 +79,11 @@ def test_an_empty_vocabulary_names_its_cause(parameters, message):
     assert ("stop" in str(raised.value)) == ("stop_words" in parameters)
 
 
+def test_fractions_are_not_cut_to_whole_numbers():
+    with pytest.raises(UsageError, match="float"):
+        TfidfVectorizer(dtype=int).fit(TEXTS)
+
+
 def test_orders_past_the_limit_are_refused():
     with pytest.raises(UsageError, match="from 1 to 20"):
         CountVectorizer(ngram_range=(1, 10**9)).fit(TEXTS)

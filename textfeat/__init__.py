@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from textfeat.corpus import Corpus as Corpus
     from textfeat.corpus import read_corpus as read_corpus
+    from textfeat.engine.threads import running as running
     from textfeat.errors import InputError as InputError
     from textfeat.errors import UsageError as UsageError
     from textfeat.estimators.classifier import AuthorClassifier as AuthorClassifier
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from textfeat.stylometry.changes import style_changes as style_changes
     from textfeat.stylometry.rolling import rolling as rolling
     from textfeat.stylometry.verify import verify as verify
+    from textfeat.tuning.tune import tune as tune
 
 # Each name is imported on first use, so that `--help` waits for neither Numba nor scikit-learn.
 _HOMES = {
@@ -43,10 +45,12 @@ _HOMES = {
     "load": "store.saved",
     "read_corpus": "corpus",
     "rolling": "stylometry.rolling",
+    "running": "engine.threads",
     "save": "store.saved",
     "style_changes": "stylometry.changes",
     "style_table": "features.style.table",
     "tokenize": "features.vectorize",
+    "tune": "tuning.tune",
     "vectorize": "features.vectorize",
     "verify": "stylometry.verify",
 }

@@ -18,3 +18,9 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
     nearest = get_close_matches(str(name).lower(), known, n=1)
     hint = f"Did you mean {nearest[0]}? " if nearest else ""
     return UsageError(f"Unknown {kind} {name!r}. {hint}Choices: {', '.join(known) or 'none'}.")
+
+
+def require_type(value: object, kinds: tuple[type, ...], hint: str) -> None:
+    if not isinstance(value, kinds):
+        names = " or ".join(kind.__name__ for kind in kinds)
+        raise UsageError(f"Expected {names}, but got {type(value).__name__}: {hint}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
-from textfeat.errors import UsageError, unknown_name
+from textfeat.errors import InputError, UsageError, unknown_name
 from textfeat.steps import Column, parse_columns
 
 TOKENIZERS = ("default", "sklearn", "jieba", "whitespace")
@@ -127,6 +127,8 @@ class Settings:
         for option, columns in ("--max-features", self.max_features), ("--hash", self.hash):
             if columns is not None:
                 _check_count(option, columns, least=max(len(self.orders), 1))
+        if type(self.min_df) is type(self.max_df) and self.min_df > self.max_df:
+            raise InputError(f"--min-df {self.min_df} is above --max-df {self.max_df}.")
         if self.hash and self.hash > MAX_HASH:
             raise UsageError(f"--hash is at most {MAX_HASH:,}.")
         if self.hash and self.limits:
@@ -173,6 +175,9 @@ class Settings:
         """Settings from one flat list of token and feature options."""
         for name in options.keys() - {*TOKEN_OPTIONS, *FEATURE_OPTIONS}:
             raise unknown_name("option", name, (*TOKEN_OPTIONS, *FEATURE_OPTIONS))
+        for name in "ngram", "char_ngram":
+            if isinstance(options.get(name), int):
+                options[name] = (options[name],) * 2
         if options.get("char_ngram"):
             options.setdefault("ngram", None)
         for name in options.keys() & set(SHAPE_OPTIONS):

@@ -3,6 +3,7 @@
 import logging
 import os
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
@@ -10,6 +11,7 @@ from textfeat.corpus import limits
 from textfeat.corpus.columns import listing
 from textfeat.corpus.decoding import is_utf8, to_utf8
 from textfeat.corpus.files import ending, read_bytes, reading, unpacked_name
+from textfeat.corpus.labels import fold_name
 from textfeat.corpus.options import Options
 from textfeat.corpus.table import Table
 from textfeat.corpus.word import read_word
@@ -96,14 +98,22 @@ def document_table(texts: list[str], places: Sequence[PurePath], name: str) -> T
     flat = all(len(part) == 1 for part in parts)
     if flat and len(parts) > 1:
         parts = [tuple(part[0].split("_", 1)) for part in parts]
+    authors = [part[0] if len(part) > 1 else "" for part in parts]
+    titles = [part[:2][-1] for part in parts]
+    # Two authors' Letters are two works.
+    uses = Counter(title for _, title in set(zip(authors, map(fold_name, titles), strict=True)))
+    works = [
+        f"{author}/{title}" if author and uses[fold_name(title)] > 1 else title
+        for author, title in zip(authors, titles, strict=True)
+    ]
     columns = {
         "id": [_readable(place.as_posix()) for place in places],
-        "author": [part[0] if len(part) > 1 else "" for part in parts],
-        "work": [part[:2][-1] for part in parts],
+        "author": authors,
+        "work": works,
         "text": texts,
     }
-    if authors := listing(dict.fromkeys(columns["author"]), 10):
-        log.info("%s: authors from %s names: %s.", name, "file" if flat else "folder", authors)
+    if names := listing(dict.fromkeys(authors), 10):
+        log.info("%s: authors from %s names: %s.", name, "file" if flat else "folder", names)
     else:
         del columns["author"]
     return Table(name, list(columns), list(columns.values()).__getitem__, headed=False)

@@ -8,7 +8,7 @@ from textfeat.engine.characters import ALPHANUMERIC, NOT_SPACE
 from textfeat.engine.pieces import Pieces
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.scan import in_batches, scan
-from textfeat.engine.spelling import strip_accents
+from textfeat.engine.spelling import fold_gap, strip_accents
 from textfeat.engine.terms import term_rule
 from textfeat.engine.threads import running
 from textfeat.engine.tokens import Tokens
@@ -44,8 +44,8 @@ class Tokenizer:
         return words.map(rule) if rule else words
 
     def characters(self, *, keep_case: bool) -> Tokens:
-        """`keep_case` is for the default tokenizer, which lowers words and characters apart."""
-        if self.settings.normalizes:
+        """`keep_case` leaves the characters as written where words are lowered."""
+        if self.settings.normalizes or self.settings.fold_marks:
             pieces = self.pieces.characters(keep_case=keep_case)
             return self.pieces.written.expand(Tokens.of_characters(pieces))
         return in_batches(self._texts, lambda part: Tokens.of_characters(self._squeezed(part)))
@@ -86,6 +86,7 @@ class Tokenizer:
             return self._cased([token])[0] if is_wanted and token.strip() else None
 
         cut = chinese.original_segmenter(self.settings.user_dict, self.settings.simplify)
+        texts = list(map(fold_gap, texts)) if self.settings.fold_marks else texts
         return Tokens.of_lists(list(map(cut, self._simplified(texts)))).map(keep)
 
     def _prepared(self, texts: Sequence[str]) -> Sequence[str]:

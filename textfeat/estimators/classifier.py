@@ -39,7 +39,7 @@ class AuthorClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     features: Mapping[str, Any] | None = None
     text: str | Sequence[str] | None = None
     columns: Columns = None
-    random_state: int | None = 0
+    random_state: Any = 0
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Texts of one group (a work) are kept together wherever the fit holds texts out."""
@@ -53,13 +53,15 @@ class AuthorClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         corpus = Corpus(texts, list(map(str, range(len(texts)))), list(map(str, y)), works)
         defaults = TextEstimator()._token_options()
         given = {k: v for k, v in self._token_options().items() if v is not defaults[k]}
+        seed = self.random_state or 0
+        seed = seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
         with running(self.n_jobs):
             self.model_ = classify(
                 corpus,
                 model=self.model,
                 params=self.params,
                 evaluate=False,
-                seed=self.random_state or 0,
+                seed=int(seed),
                 **given | dict(self.features or {}),
             ).model
         self.classes_ = np.array([c for c in np.unique(y) if str(c) in self.model_.classes])

@@ -43,6 +43,8 @@ class _Vectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
 
     def _options(self) -> dict[str, Any]:
         options = self._token_options() | self._feature_options()
+        if (options.get("norm") or options.get("idf")) and np.dtype(self.dtype).kind != "f":
+            raise UsageError("These weights are fractions, so dtype must be a float type.")
         if callable(self.analyzer):
             return options | {"preprocessor": self.analyzer, "tokenizer": list, "lowercase": False}
         if self.analyzer not in _ANALYZERS:

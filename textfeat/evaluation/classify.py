@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from textfeat.corpus import Corpus
 from textfeat.corpus.splits import assign_holdout
 from textfeat.corpus.values import key_of, table_of, with_table
 from textfeat.engine.compiled import Array
-from textfeat.errors import UsageError, unknown_name
+from textfeat.errors import UsageError, require_type, unknown_name
 from textfeat.evaluation.comparisons import held_out_comparison
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
@@ -90,6 +91,8 @@ def classify(
     `columns` names some of them, perhaps with other steps.
     """
     params = params or {}
+    for given in data, data if test is None else test:
+        require_type(given, (Corpus, Features), "read_corpus and load give one")
     _check(model, params, folds, holdout, metric, test is not None, evaluate)
     if isinstance(data, Corpus):
         read = table_of(data.texts)
@@ -106,7 +109,7 @@ def classify(
             f"{flag(fixed[0])} cannot change a feature file. "
             "Give it to vectorize, or give classify the corpus."
         )
-    unknown = [unknown] if isinstance(unknown, str) else unknown
+    unknown = list(map(str, [unknown] if isinstance(unknown, str | int) else unknown))
     everything = Dataset.of(data)
     if model == "delta":
         _check_delta(data, options)
@@ -138,12 +141,15 @@ def classify(
         if held.any():
             fitted = train(labelled.take(kept), relations.take(kept)).model
             rows = labelled.take(np.flatnonzero(held))
-            evaluation = _tested(fitted, labelled.take(kept), rows, f"hold-out of {holdout:.0%}")
+            method = f"hold-out of {held.mean():.0%}"
+            evaluation = _tested(fitted, labelled.take(kept), rows, method)
     elif evaluate and (training.folds >= 0).any():
         evaluation = _cross_validated(training, labelled)
     if evaluate and not evaluation and test is None:
+        classes = training.examples.classes
         logging.getLogger(__name__).warning(
-            "No score: testing needs a class with two works or more, and each has only one."
+            f"No score: each class ({listed(classes, np.ones(len(classes), bool))}) has only one "
+            "work, or copies of one text, so there is no other to test it on."
         )
     if evaluation:
         evaluation.notes.extend(warnings)
@@ -164,8 +170,15 @@ def _check(
         raise unknown_name("metric", metric, METRICS)
     if metric and len(values) < 2:
         raise UsageError("--metric chooses a single model's parameter, and none is left to choose.")
-    if folds is not None and folds < 2:
-        raise UsageError(f"--folds {folds}: give 2 or more.")
+    if folds is not None and not (isinstance(folds, Integral) and folds >= 2):
+        raise UsageError(f"--folds {folds}: give a whole number, 2 or more.")
+    if (
+        folds
+        and model in ("lr", "nb")
+        and len(values) < 2
+        and (has_test or holdout or not evaluate)
+    ):
+        raise UsageError("--folds has nothing to score or to choose here. Leave it out.")
     if holdout is not None and not 0 < holdout < 1:
         raise UsageError(f"--holdout {holdout}: give a share between 0 and 1.")
     if holdout and (has_test or not evaluate):

@@ -17,18 +17,23 @@ from textfeat.settings import TokenSettings
 _ALIKE_PHRASES = 0.5
 # Stored features may be single words, or a few common ones, in which all texts are somewhat alike.
 _ALIKE_FEATURES = 0.9
+# An excerpt has this share of its word 5-grams in a longer text, and more of them than a saying has.
+_EXCERPT_SHARE, _EXCERPT_LEAST = 0.6, 12
 _BANDS = 16  # of two MinHashes each: a pair at 0.5 meets in one with probability 0.99
 
 
 def duplicate_texts(texts: Sequence[str]) -> Ids:
-    """A number for each text, shared by the texts that are near-duplicates of one another."""
-    words = Tokenizer(texts, TokenSettings()).words().between_ends()
-    return _clusters(count(words, (2, 3), " ").matrix, _ALIKE_PHRASES)
+    """A number for each text, shared by the texts that are near-duplicates or excerpts."""
+    words = Tokenizer(texts, TokenSettings()).words()
+    alike = _alike(count(words.between_ends(), (2, 3), " ").matrix, _ALIKE_PHRASES)
+    first, second = np.hstack([alike, _excerpts(count(words, (5, 5), " ").matrix)])
+    return connected(first, second, len(texts))
 
 
 def duplicate_rows(counts: csr_matrix) -> Ids:
-    """The same, from stored counts."""
-    return _clusters(abs(counts), _ALIKE_FEATURES)
+    """The same for near-duplicates, from stored counts."""
+    first, second = _alike(abs(counts), _ALIKE_FEATURES)
+    return connected(first, second, counts.shape[0])
 
 
 def connected(first: Array, second: Array, size: int) -> Ids:
@@ -37,7 +42,22 @@ def connected(first: Array, second: Array, size: int) -> Ids:
     return np.asarray(connected_components(links, directed=False)[1])
 
 
-def _clusters(counts: csr_matrix, threshold: float) -> Ids:
+def _excerpts(phrases: csr_matrix) -> Array:
+    """Pairs of an excerpt and its source. A phrase belongs to the longest text that has it."""
+    sizes = np.diff(phrases.indptr)
+    by_size = np.argsort(sizes, kind="stable")
+    rows, columns = np.repeat(by_size, sizes[by_size]), phrases[by_size].indices
+    owners = np.empty(phrases.shape[1], int)
+    owners[columns] = rows
+    sources = owners[columns]
+    borrowed = sources != rows
+    keys, shared = np.unique(rows[borrowed] * len(sizes) + sources[borrowed], return_counts=True)
+    pairs = np.array(np.divmod(keys, len(sizes)))
+    return pairs[:, shared >= np.maximum(_EXCERPT_SHARE * sizes[pairs[0]], _EXCERPT_LEAST)]
+
+
+def _alike(counts: csr_matrix, threshold: float) -> Array:
+    """Pairs of rows whose Jaccard similarity reaches the threshold."""
     data, indices, offsets = parts_of(counts)
     filled = np.flatnonzero(np.diff(offsets))
 
@@ -48,8 +68,7 @@ def _clusters(counts: csr_matrix, threshold: float) -> Ids:
         first, second = np.ascontiguousarray(pairs)
         return pairs[:, _are_alike(data, indices, offsets, first, second, threshold)]
 
-    first, second = np.hstack(in_threads(links, range(_BANDS)))
-    return connected(first, second, counts.shape[0])
+    return np.hstack(in_threads(links, range(_BANDS)))
 
 
 @kernel

@@ -86,6 +86,17 @@ class Examples:
             return [Counter(settings, {}) for settings in self.recipe.sources]
         return [counted.counter for counted in self.counts]
 
+    def held_out_reasons(self, folds: Array) -> list[str]:
+        """For each text, why a model of the other folds could not judge it, or ""."""
+        if self.texts is None:
+            return [""] * len(self.truth)
+        tokens = self.counts[0].counter.settings.tokens
+        reasons = Screen.held_out_reasons(self.texts, tokens, folds[self.sources])
+        usable = self.counts[0].table.filled(len(reasons)) | [not reason for reason in reasons]
+        firsts = np.unique(self.sources, return_index=True)[1]
+        any_usable = np.bincount(self.sources, usable) > 0
+        return ["" if ok else reasons[first] for first, ok in zip(firsts, any_usable, strict=True)]
+
     def screen(self) -> Screen | None:
         counter = self.counts[0].counter
         rows = self.truth[self.sources], self.relations.units[self.sources], self.named_works

@@ -20,13 +20,8 @@ def choose_folds(truth: Array, relations: Relations, folds: int | None, seed: in
     assigned = assign_folds(truth, relations.units, folds, seed)
     aside = relations.straddling(assigned)
     # A class must keep rows in two folds, or it could not be learned when one is held out.
-    left = np.bincount(truth[~aside], minlength=len(units)) > 0
-    sides = np.zeros(len(units), int)
-    sides[left] = (
-        units_per_class(np.unique(truth[~aside], return_inverse=True)[1], assigned[~aside] + 1)
-        if left.any()
-        else 0
-    )
+    pairs = np.unique([truth[~aside], assigned[~aside]], axis=1)
+    sides = np.bincount(pairs[0], minlength=len(units))
     assigned[(sides < 2)[truth]] = ALWAYS_TRAIN
     assigned[aside] = SET_ASIDE
     held = assigned >= 0
@@ -56,6 +51,11 @@ def fold_notes(
         notes.append(
             f"Classes have so few {unit}s that a fold takes much of their training text away. "
             "Read the score as a lower bound: the final model learns from all of it."
+        )
+    if shared := int(((folds == ALWAYS_TRAIN) & scored[truth]).sum()):
+        notes.append(
+            f"{shared:,} texts were trained on in every fold, and not scored: their works, by "
+            "title, also hold a class that could not be learned without them."
         )
     if aside := int((folds == SET_ASIDE).sum()):
         notes.append(f"{aside:,} texts have a copy in another work and took no part in the folds.")

@@ -52,7 +52,7 @@ class Relations:
     def announce(self) -> None:
         if self.duplicates:
             logging.getLogger(__name__).warning(
-                f"{self.duplicates:,} texts are duplicates or near-duplicates of others. "
+                f"{self.duplicates:,} texts are duplicates, near-duplicates or excerpts of others. "
                 "No split separates a text from its copies."
             )
 

@@ -82,6 +82,8 @@ def share_interval(flags: Array, units: Array) -> tuple[float, float]:
     variance = (np.bincount(units, flags - share) ** 2).sum() / rows**2 * count / (count - 1)
     worth = min(share * (1 - share) / variance, rows) if variance > 1e-15 else count
     worth *= (stdtrit(rows - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
+    sizes = np.bincount(units)
+    worth = max(worth, rows**2 / (sizes**2).sum())  # A unit is worth one observation at least.
     hits, misses = share * worth, (1 - share) * worth
     low = betaincinv(hits, misses + 1, 0.025) if hits else 0.0
     high = betaincinv(hits + 1, misses, 0.975) if misses else 1.0

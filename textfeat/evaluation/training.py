@@ -17,6 +17,7 @@ from textfeat.models.model import Model, Predictions
 from textfeat.models.screen import NOTHING_KNOWN
 
 _ENOUGH_WORKS = 1500  # to settle a blend; further folds would only cost time
+_GAIN_FROM_ALL_WORKS = 0.25
 _MOST_NEIGHBOURS = 2  # on each side
 
 Folds = frozenset[int]
@@ -48,7 +49,13 @@ class Training:
         """The final model's. A learner with weight 0 was not chosen."""
         folds = range(min(self._fold_count, self._folds_needed) if self._tunes else 0)
         self._run(Folds([fold]) for fold in folds)
-        return self._tuned([(Folds([fold]), fold) for fold in folds])
+        evidence = [(Folds([fold]), fold) for fold in folds]
+        blend = self._tuned(evidence)
+        if not self._recipe.blends or not evidence:
+            return blend
+        # Each fold lacked a work of every class. Where works are few, the final model knows more.
+        lacked = min(len(self.examples.classes) / max(self._held_out(evidence).worth, 1), 1)
+        return replace(blend, weights=blend.weights * (1 + _GAIN_FROM_ALL_WORKS * lacked))
 
     @cached_property
     def model(self) -> Model:
@@ -73,21 +80,9 @@ class Training:
         The same members serve fold j, scored on i, which halves the cost of nesting.
         """
         count = self._fold_count
-        reach = (
-            min(-(-self._folds_needed // 2), _MOST_NEIGHBOURS) if self._tunes and count > 2 else 0
-        )
-        inner = [
-            [
-                (Folds([fold, other]), other)
-                for other in sorted(
-                    {(fold + step) % count for step in range(-reach, reach + 1)} - {fold}
-                )
-            ]
-            for fold in range(count)
-        ]
-        self._run(
-            [*(Folds([fold]) for fold in range(count)), *(out for own in inner for out, _ in own)]
-        )
+        inner = [self._inner_trials(fold) for fold in range(count)]
+        outer = [Folds([fold]) for fold in range(count)]
+        self._run([*outer, *(left_out for own in inner for left_out, _ in own)])
         examples = self.examples
         probabilities = np.zeros((len(self.folds), len(examples.classes)))
         seen = np.zeros(len(self.folds), bool)
@@ -98,8 +93,17 @@ class Training:
             probabilities[np.unique(texts)] = blend.probabilities(logits)
             seen[texts[trial.seen]] = True
         rows = np.flatnonzero(self.folds >= 0)
-        notes = ["" if saw else NOTHING_KNOWN for saw in seen[rows]]
+        reasons = examples.held_out_reasons(self.folds)
+        notes = [reasons[row] or ("" if seen[row] else NOTHING_KNOWN) for row in rows]
         return rows, Predictions.of(examples.classes, probabilities[rows], notes, examples.priors)
+
+    def _inner_trials(self, fold: int) -> list[tuple[Folds, int]]:
+        """The folds left out, and the one scored, in each trial that settles this fold's blend."""
+        if not self._tunes or self._fold_count < 3:
+            return []
+        reach = min(-(-self._folds_needed // 2), _MOST_NEIGHBOURS)
+        others = {(fold + step) % self._fold_count for step in range(-reach, reach + 1)} - {fold}
+        return [(Folds([fold, other]), other) for other in sorted(others)]
 
     def _fit(self, learners: Sequence[Learner], passages: Array | None) -> list[Member]:
         examples = self.examples
@@ -118,10 +122,8 @@ class Training:
     def _trial(self, folds: Folds) -> _Trial:
         examples, learners = self.examples, self._recipe.learners
         is_held = np.isin(self._fold_of, list(folds))
-        held, rest = (
-            np.flatnonzero(is_held),
-            np.flatnonzero(~is_held & (self._fold_of != SET_ASIDE)),
-        )
+        held = np.flatnonzero(is_held)
+        rest = np.flatnonzero(~is_held & (self._fold_of != SET_ASIDE))
         present = np.unique(examples.truth[examples.sources[rest]])
         scores = np.full((len(learners), len(held), len(examples.classes)), np.nan)
         seen = np.zeros(len(held), bool)

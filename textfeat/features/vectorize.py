@@ -6,7 +6,7 @@ from typing import Any, overload
 from textfeat.corpus import Corpus
 from textfeat.corpus.values import table_of, with_columns, with_table
 from textfeat.engine.tokenizer import Tokenizer
-from textfeat.errors import UsageError, unknown_name
+from textfeat.errors import UsageError, require_type, unknown_name
 from textfeat.features.fitting import needs_labels
 from textfeat.features.options import chosen_table, flag, make_settings
 from textfeat.features.space import Features, FeatureSpace
@@ -31,6 +31,7 @@ def vectorize(
     corpus: Corpus, *, like: Features | None = None, seed: int = 0, **options: Any
 ) -> Features:
     """The corpus's features: by these token and feature options, or in the columns of `like`."""
+    require_type(corpus, (Corpus,), "use read_corpus, or TfidfVectorizer for a list of texts")
     if like is None:
         table = chosen_table(table_of(corpus.texts), options)
         settings = unsupervised_settings(**options | {"columns": table.columns})
@@ -40,6 +41,7 @@ def vectorize(
         option = flag(next(iter(options)))
         raise UsageError(f"{option} does not go with --like, which brings its own settings.")
     else:
+        require_type(like, (Features,), "load opens a feature file")
         space = like.space
         counted = space.counter.count(with_columns(corpus.texts, like.settings.columns))
     return Features(space, counted, space.weigh(counted), corpus.ids, corpus.labels, corpus.groups)

@@ -12,6 +12,7 @@ from textfeat.corpus.passages import cut_passages
 from textfeat.engine.ragged import string_offsets
 from textfeat.engine.threads import batches
 from textfeat.engine.tokenizer import Tokenizer
+from textfeat.errors import require_type
 from textfeat.features.texts import as_texts
 from textfeat.languages.chinese import HAN
 from textfeat.models.model import Model
@@ -47,6 +48,7 @@ def phrase_pattern(phrase: str) -> re.Pattern[str]:
 def explain(model: Model, texts: Sequence[str], top: int = 8) -> list[Explanation | None]:
     """For each text, the words and two-word phrases that count most. None without a prediction."""
     texts = as_texts(texts)
+    require_type(model, (Model,), "an AuthorClassifier has an explain method of its own")
     predictions = model.predictions(texts)
     rows = np.flatnonzero(predictions.indices >= 0)
     # By log odds: far behind a sure winner, the probabilities are all alike.

@@ -19,7 +19,7 @@ from textfeat.features.texts import as_texts
 from textfeat.models.blend import Blend
 from textfeat.models.delta import Comparison
 from textfeat.models.members import Member, compared, member_scores
-from textfeat.models.screen import NO_WORDS, NOTHING_KNOWN, OTHER_LANGUAGE, Screen
+from textfeat.models.screen import NO_WORDS, NOTHING_KNOWN, OTHER_LANGUAGE, Screen, has_words
 from textfeat.models.strangers import FITS_NONE
 from textfeat.steps import Column
 
@@ -125,14 +125,10 @@ class Model:
             for text, reason, has_values in zip(texts, screened, filled, strict=True)
         ]
         logits, seen, comparison = self._scored(usable, table, compare=True)
-        notes = [
-            ""
-            if has_values
-            else NO_WORDS
-            if not any(map(str.isalnum, text))
-            else reason or ("" if saw else NOTHING_KNOWN)
-            for text, reason, saw, has_values in zip(texts, screened, seen, filled, strict=True)
-        ]
+        notes = [""] * len(texts)
+        for row in np.flatnonzero(~filled):
+            reason = screened[row] if has_words(texts[row]) else NO_WORDS
+            notes[row] = reason or ("" if seen[row] else NOTHING_KNOWN)
         probabilities = self.blend.probabilities(logits)
         predictions = Predictions.of(self.classes, probabilities, notes, self.priors, strange)
         return replace(predictions, comparison=comparison)

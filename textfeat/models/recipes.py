@@ -70,7 +70,8 @@ def recipe_for_texts(
     """`options` are the token and feature options given. `works`: rows come in known works."""
     checked_values(name, params)
     if name != "auto":
-        return _single(name, params, make_settings(**{"fold_marks": True, **options}))
+        folds_marks = options.get("tokenizer") != "sklearn"  # which promises scikit-learn's matrix
+        return _single(name, params, make_settings(**{"fold_marks": folds_marks, **options}))
     options = dict(options)
     columns = parse_columns(options.pop("columns", None))
     own_features = {name: options[name] for name in FEATURE_OPTIONS if name in options}

@@ -45,6 +45,23 @@ class Screen:
         named: bool,
     ) -> "Screen":
         tokens = _words(texts, settings)
+        pieces, sources = _in_pieces(tokens)
+        strangers = Strangers.fit(_counted(pieces), classes[sources], works[sources], named)
+        return replace(cls._of(tokens, settings), strangers=strangers)
+
+    @classmethod
+    def held_out_reasons(
+        cls, texts: Sequence[str], settings: TokenSettings, folds: Array
+    ) -> list[str]:
+        """What `judge` says of each text, given the texts outside its fold."""
+        tokens, reasons = _words(texts, settings), np.full(len(texts), "", object)
+        for fold in range(folds.max() + 1):
+            screen = cls._of(tokens.take(np.flatnonzero(folds != fold)), settings)
+            reasons[folds == fold] = screen._judge(tokens.take(np.flatnonzero(folds == fold)))[0]
+        return [r if has_words(text) else NO_WORDS for text, r in zip(texts, reasons, strict=True)]
+
+    @classmethod
+    def _of(cls, tokens: Tokens, settings: TokenSettings) -> "Screen":
         counts = np.bincount(tokens.ids.values, minlength=len(tokens.spellings))
         ranked = sorted(zip((-counts).tolist(), tokens.lexicon, strict=True))
         total = max(counts.sum(), 1)
@@ -53,14 +70,14 @@ class Screen:
         common_share = np.sort(counts)[-_COMMON_WORDS:].sum() / total
         if settings.tokenizer == "sklearn":
             common_share = 0  # It promises scikit-learn's results, so any known word is evidence.
-        pieces, sources = _in_pieces(tokens)
-        strangers = Strangers.fit(_counted(pieces), classes[sources], works[sources], named)
-        words = [word for _, word in ranked]
-        return cls(settings, words, float(known_share), float(common_share), strangers)
+        words = [word for count, word in ranked if count]
+        return cls(settings, words, float(known_share), float(common_share))
 
     def judge(self, texts: Sequence[str]) -> tuple[list[str], Array]:
         """For each text, why it cannot be judged, or ""; and flags for those that fit no class."""
-        tokens = _words(texts, self.settings)
+        return self._judge(_words(texts, self.settings))
+
+    def _judge(self, tokens: Tokens) -> tuple[list[str], Array]:
         words = tokens.ids.lengths
         known, common = (
             tokens.ids.sums(np.array([word in listed for word in tokens.lexicon], bool))
@@ -73,7 +90,7 @@ class Screen:
             & (bdtr(common, words, self.common_share) < 0.01)
         )
         causes = [foreign, (words > 0) & (known == 0)]
-        strange = np.zeros(len(texts), bool)
+        strange = np.zeros(len(tokens), bool)
         if self.strangers and len(long := np.flatnonzero(known >= self.strangers.shortest)):
             strange[long] = self.strangers.among(_counted(tokens.take(long)))
         return np.select(causes, [OTHER_LANGUAGE, NOTHING_KNOWN], "").tolist(), strange
@@ -81,6 +98,10 @@ class Screen:
     @cached_property
     def _known(self) -> frozenset[str]:
         return frozenset(self.words)
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _words(texts: Sequence[str], settings: TokenSettings) -> Tokens:

@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textfeat.errors import InputError
+from textfeat.errors import InputError, require_type
 from textfeat.features.space import Features
 from textfeat.store.archive import Archive, read_archive
 from textfeat.store.feature_file import read_features, save_features
@@ -14,12 +14,15 @@ if TYPE_CHECKING:
 
 
 def save(item: "Features | Model", path: str | PathLike[str]) -> None:
-    """Write a feature file or a model file, whole or not at all."""
+    """Write features, a model or a fitted AuthorClassifier's model, whole or not at all."""
+    item = getattr(item, "model_", item)
     if isinstance(item, Features):
         save_features(item, Path(path))
     else:
-        from textfeat.store.model_file import save_model  # `vectorize` need not load the models
+        from textfeat.models.model import Model  # only here, so that `vectorize` starts quickly
+        from textfeat.store.model_file import save_model
 
+        require_type(item, (Features, Model), "vectorize and classify give them")
         save_model(item, Path(path))
 
 
