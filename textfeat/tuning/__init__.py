@@ -1,0 +1,1 @@
+"""Searching feature and model settings together."""
