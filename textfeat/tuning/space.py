@@ -11,7 +11,7 @@ from typing import Any
 from textfeat.errors import UsageError, unknown_name
 from textfeat.models.boosting_params import boosting_params
 from textfeat.models.delta_recipe import DeltaParams
-from textfeat.models.recipes import Recipe, checked_values, recipe_for_texts
+from textfeat.models.recipes import Recipe, recipe_for_texts
 from textfeat.settings import MODELS
 from textfeat.tuning import usual
 from textfeat.tuning.axes import OPTIONS, Axis, Point, Range, axis_of, described, written
@@ -192,13 +192,9 @@ def _own(model: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
 def _usual_parameters(
     model: str, fixed: Mapping[str, Any], sampled: bool, has_grid: bool
 ) -> dict[str, Axis]:
-    axes: Mapping[str, Axis] = {}
-    if sampled:
-        axes = usual.PARAMETERS[model]
-    elif model == "delta":
-        axes = {} if has_grid else usual.DELTA_GRID
-    elif model != "lightgbm":
-        axes = {_PARAMETERS[model][0]: tuple(sorted(checked_values(model, {})))}
+    if model == "delta" and has_grid and not sampled:
+        return {}
+    axes = usual.PARAMETERS[model] if sampled else usual.GRIDS[model]
     return {name: axis for name, axis in axes.items() if name not in fixed}
 
 

@@ -61,6 +61,7 @@ class Tuning:
     tests: Dataset
     test_method: str
     folds: int | None  # as asked for
+    sources: tuple[Path, ...]  # the files that were read
 
     @property
     def best(self) -> Point:
@@ -150,8 +151,9 @@ def tune(
     if test is None:
         searched, tests = _held_out(everything, holdout or _HOLDOUT, seed)
         method = f"hold-out of {len(tests) / len(everything.rows):.0%}"
+    sources = (*corpus.sources, *(test.sources if test else ()))
     if study:
-        check_output(study, [*corpus.sources, *(test.sources if test else ())])
+        check_output(study, sources)
     bench = _bench(space, searched, folds, seed, metric, Path(study) if study else None)
     notes += fold_notes(bench.classes, bench.truth, searched.relations, bench.folds)
     if not len(tests):
@@ -180,6 +182,7 @@ def tune(
         tests,
         method,
         folds,
+        sources,
     )
 
 

@@ -18,7 +18,14 @@ COMPARISON: tuple[dict[str, Any], ...] = tuple(
         ("sublinear", 2, "basic"),
     )
 )
-DELTA_GRID: dict[str, Axis] = {"distance": ("burrows", "cosine"), "words": (100, 300, 1000)}
+GRIDS: dict[str, dict[str, Axis]] = {
+    "lr": {"C": (1, 10, 100)},
+    "nb": {"alpha": (0.01, 0.03, 0.1, 0.3, 1)},
+    "svm": {"C": (0.1, 1, 10)},
+    "knn": {"k": (1, 5, 15, 45)},
+    "delta": {"distance": ("burrows", "cosine"), "words": (100, 300, 1000)},
+    "lightgbm": {},
+}
 
 FEATURES: dict[str, Axis] = {
     "weight": ("count", "tfidf", "sublinear"),
