@@ -56,12 +56,13 @@ def slices_of(corpus, each, late=False):
     return np.array(cut.texts, object)[kept], cut.sources[kept]
 
 
-def lineups(corpus):
+def lineups(corpus, every_fold=True):
     """With one author absent and a third of the works held out: the flags of known and held."""
     labels = np.array(corpus.labels)
     folds = places(labels) % FOLDS
-    for absent, fold in product(np.unique(labels), range(FOLDS)):
-        yield absent, (labels != absent) & (folds != fold), folds == fold
+    for index, absent in enumerate(np.unique(labels)):
+        for fold in range(FOLDS) if every_fold else [index % FOLDS]:
+            yield absent, (labels != absent) & (folds != fold), folds == fold
 
 
 def rivals(known, texts):
@@ -179,6 +180,9 @@ def strangers():
         model = textfeat.classify(known, model="delta", evaluate=False).model
         return model.screen.judge(list(texts))[1]
 
+    def share(flags):
+        return f"{sum(flags):,} of {len(flags):,} ({np.mean(flags):.1%})"
+
     header("Corpus", "Texts", "Warned, known authors", "Warned, strangers")
     for name in WORKS:
         corpus, flags = read(name), defaultdict(list)
@@ -188,13 +192,13 @@ def strangers():
             np.append(works, range(len(corpus))),
         )
         is_whole = np.arange(len(works)) >= len(works) - len(corpus)
-        for absent, is_known, is_held in lineups(corpus):
+        for absent, is_known, is_held in lineups(corpus, every_fold=False):
             held = np.flatnonzero(is_held[works])
             found = warned(corpus.take(np.flatnonzero(is_known)), texts[held])
             for row, flag in zip(held, found, strict=True):
                 flags[is_whole[row], corpus.labels[works[row]] == absent].append(flag)
         for whole, kind in enumerate(["1,000 words", "whole works"]):
-            print_row(name, kind, *(f"{np.mean(flags[whole, new]):.1%}" for new in (0, 1)))
+            print_row(name, kind, *(share(flags[whole, new]) for new in (0, 1)))
     papers = read("federalist")
     known, disputed = (
         papers.take(np.flatnonzero(np.isin(papers.labels, labels)))
@@ -208,7 +212,7 @@ def strangers():
     )
     for name in "spooky", "c50", "newsgroups", "zh_news", "ru_passages":
         flags = warned(read(f"{name}.train"), read(f"{name}.test").texts)
-        print_row(name, "test side", f"{flags.mean():.1%}", "")
+        print_row(name, "test side", share(flags), "")
 
 
 def changes():
