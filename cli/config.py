@@ -11,6 +11,16 @@ ADDED = "textfeat.added"  # in the context: values that those on the command lin
 SOURCE = "textfeat.config"
 
 
+def merged(from_file: tuple[Any, ...], typed: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Both, but a NAME=VALUE pair on the command line replaces the file's of that name."""
+
+    def name(item: Any) -> str | None:
+        return item[0].lower() if isinstance(item, tuple) else None
+
+    replaced = set(filter(None, map(name, typed)))
+    return (*(item for item in from_file if name(item) not in replaced), *typed)
+
+
 def _load(context: click.Context, own: click.Parameter, path: Path | None) -> None:
     if path is None:
         return

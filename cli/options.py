@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 from click.core import ParameterSource
-from textfeat.cli.config import ADDED
+from textfeat.cli.config import ADDED, merged
 from textfeat.cli.config import config_option as config_option
 from textfeat.cli.terminal import speaking
 
@@ -59,7 +59,7 @@ def group(name: str, *options: click.Option) -> Callable[[Command], Command]:
             own = {option.name: values.pop(option.name) for option in options if option.name}
             given = {k: v for k, v in own.items() if source(k) is not ParameterSource.DEFAULT}
             added = context.meta.get(ADDED, {})
-            given |= {k: (*added[k], *own[k]) for k in own if k in added}
+            given |= {k: merged(added[k], own[k]) for k in own if k in added}
             command(**values, **{name: given})
 
         declared = [*getattr(command, "__click_params__", ()), *reversed(options)]
