@@ -46,7 +46,7 @@ def _finding(result: Tuning) -> list[str]:
         for trial in others
     )
     lead = f"{TITLES[metric]} in the search was {best.score(metric):.3f}. " + (
-        f"Within its spread over the folds, and so about as good: {counted(close, 'other setting')}."
+        f"About as good, within its spread over the folds: {counted(close, 'other setting')}."
         if close
         else "No other setting comes within its spread over the folds."
     )

@@ -19,6 +19,7 @@ from textfeat.tuning.trial import Trial
 
 BLUE, ORANGE = COLOURS[:2]
 _MOST_LABELS = 7
+_ABSENT = -0.15  # the height of a parameter that a trial's model does not have
 
 
 @chart
@@ -68,8 +69,7 @@ def parallel_chart(ranking: Sequence[Trial], metric: str) -> Figure:
     heights = np.array([own / max(len(labels) - 1, 1) for labels, own in scales]).T
     for rank, line in reversed(list(enumerate(heights))):
         hue = ORANGE if not rank else BLUE if rank < len(ranking) / 4 else PALE
-        known = np.flatnonzero(~np.isnan(line))
-        axes.plot(known, line[known], ".-", color=hue, linewidth=1 if rank else 2.2)
+        axes.plot(np.nan_to_num(line, nan=_ABSENT), ".-", color=hue, linewidth=1 if rank else 2.2)
     for at, (labels, _) in enumerate(scales):
         axes.axvline(at, color=GREY, linewidth=0.8)
         for place in np.unique(np.linspace(0, len(labels) - 1, _MOST_LABELS).round()).astype(int):

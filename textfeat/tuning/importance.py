@@ -14,9 +14,8 @@ from textfeat.tuning.trial import Trial
 def levels(trials: Sequence[Trial], name: str) -> tuple[list[str], Floats]:
     """A setting's values in order, and each trial's place among them: NaN if it has none."""
     values = [trial.settings[name] for trial in trials if name in trial.settings]
-    names = list(
-        dict.fromkeys(map(spelled, sorted(values) if all(map(is_number, values)) else values))
-    )
+    numeric = all(map(is_number, values))
+    names = list(dict.fromkeys(map(spelled, sorted(values, key=None if numeric else spelled))))
     places = [
         names.index(spelled(trial.settings[name])) if name in trial.settings else np.nan
         for trial in trials
