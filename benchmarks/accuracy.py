@@ -2,8 +2,8 @@
 
 TEXTFEAT_DATA=FOLDER python benchmarks/accuracy.py [TASK...]
 
-The peer's C is the best of three on the test side, which flatters it. Where works come from
-different editions, it also runs on text with one shape of quote and dash, as textfeat sees it.
+Where works come from different editions, the peer also runs on text with one shape of quote and
+dash, as textfeat sees it.
 """
 
 import logging
@@ -27,8 +27,7 @@ def peer_hits(task, train, test, prepare=str):
     features = peer_features(task)
     known = features.fit_transform(list(map(prepare, train.texts)))
     new = features.transform(list(map(prepare, test.texts)))
-    svms = (LinearSVC(C=cost, tol=0.01, random_state=0) for cost in (0.1, 1, 10))
-    return max((svm.fit(known, train.labels).predict(new) == test.labels for svm in svms), key=sum)
+    return LinearSVC(tol=0.01, random_state=0).fit(known, train.labels).predict(new) == test.labels
 
 
 def beside(ours, theirs, works):

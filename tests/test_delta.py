@@ -176,6 +176,13 @@ def test_a_stranger_keeps_the_prediction_and_gets_a_warning(cli, model):
     assert sum(bool(row["note"]) for row in known) <= 2
 
 
+def test_the_estimator_warns_of_a_stranger():
+    known = read_corpus(KNOWN)
+    fitted = textfeat.AuthorClassifier(model="nb").fit(known.texts, known.labels, known.groups)
+    with pytest.warns(UserWarning, match="fit none"):
+        fitted.predict(read_corpus(library(["Zed"], [9], words=3000)).texts)
+
+
 def test_a_stranger_is_found_from_a_feature_file():
     features = textfeat.vectorize(read_corpus(KNOWN), ngram=(1, 2))
     asked = read_corpus(library(["Zed", "Ann"], [9], words=3000))

@@ -104,4 +104,9 @@ class AuthorClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
                 f"(text {blank[0][0]}: {blank[0][1]}).",
                 stacklevel=3,
             )
+        if len(strange := np.flatnonzero(predictions.fits_none)):
+            warnings.warn(
+                f"{len(strange):,} texts fit none of the known authors (text {strange[0]} first).",
+                stacklevel=3,
+            )
         return predictions

@@ -17,7 +17,7 @@ from textfeat.settings import TokenSettings
 _ALIKE_PHRASES = 0.5
 # Stored features may be single words, or a few common ones, in which all texts are somewhat alike.
 _ALIKE_FEATURES = 0.9
-# An excerpt has this share of its word 5-grams in a longer text, and more of them than a saying has.
+# An excerpt has this share of its word 5-grams in a longer text, and more than a saying has.
 _EXCERPT_SHARE, _EXCERPT_LEAST = 0.6, 12
 _BANDS = 16  # of two MinHashes each: a pair at 0.5 meets in one with probability 0.99
 
