@@ -36,7 +36,7 @@ class Neighbours:
             nearest = np.argpartition(similarities, -self.k, axis=1)[:, -self.k :]
             votes = np.zeros((len(nearest), self.classes.max() + 1))
             rows = np.arange(len(nearest))[:, None]
-            np.add.at(votes, (rows, self.classes[nearest]), similarities[rows, nearest])
+            np.add.at(votes, (rows, self.classes[nearest]), similarities[rows, nearest].clip(0))
             return np.asarray(votes / votes.sum(axis=1, keepdims=True).clip(1e-12))
 
         return np.vstack(in_threads(vote, range(0, max(matrix.shape[0], 1), step)))
