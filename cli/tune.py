@@ -139,7 +139,8 @@ def _say(result: "Tuning") -> None:
 
     header, rows = ranking_table(result.ranking, result.metric)
     pruned = sum(trial.pruned for trial in result.history)
-    tried = f"{len(result.history):,} trials" + (f" ({pruned:,} stopped early)" if pruned else "")
+    tried = f"{len(result.history):,} trial{'s' * (len(result.history) > 1)}"
+    tried += f" ({pruned:,} stopped early)" if pruned else ""
     say(f"Search: {tried}, {result.method}, {len(result.searched.rows):,} texts", "")
     say_table(header, rows[:_MOST_ROWS])
     if len(rows) > _MOST_ROWS:

@@ -34,6 +34,7 @@ def test_without_a_grid_six_feature_sets_meet_two_models(run):
         ({"ngram": [(1, 1), (1, 2)], "alpha": [0.1]}, {"token_pattern": r"\w+ \w"}),
         ({"model": ["lr", "nb"], "C": [1], "alpha": [1], "reduce": ["svd:4"]}, {}),
         ({"k": [1, 3, 7]}, {}),
+        ({"ngram": [1, 2], "alpha": [1]}, {}),
         ({"words": [20, 50]}, {}),
     ],
 )
@@ -118,6 +119,7 @@ def test_settings_that_cannot_run_are_named(run):
         ("--grid alpha=1..0.1 --trials 2", "lower first"),
         ("--grid alpha=1 --model lr", "parameter of nb"),
         ("--grid ngram=1,2 --ngram 1", "also set"),
+        ("--grid ngram=1..3 --trials 2", "list of orders"),
         ("--model auto", "fixed blend"),
         ("--trials 0", "1 or more"),
         ("--test corpus.csv --holdout 0.2", "does not go with"),
@@ -146,3 +148,15 @@ def test_the_report_has_every_figure(run):
     page = Path("r.html").read_text(encoding="utf-8")
     assert page.count("<svg") == 7
     assert "&lt;b&gt;cy" in page and "<b>cy" not in page
+
+
+def test_a_study_notices_a_changed_word_list(run):
+    Path("stop.txt").write_text("bab")
+    run("--grid stop-words=none,stop.txt --param alpha=1 --study s")
+    Path("stop.txt").write_text("bad")
+    assert "space" in run("--grid stop-words=none,stop.txt --param alpha=1 --study s", status=1).err
+
+
+def test_the_page_of_classify_shows_what_a_reduction_keeps(run, cli):
+    cli("classify", "corpus.csv", "--model", "nb", "--reduce", "pca:4", "--report", "r.html")
+    assert "Variance kept" in Path("r.html").read_text(encoding="utf-8")

@@ -7,9 +7,12 @@ import numpy as np
 from textfeat.engine.tokens import END
 from textfeat.evaluation.classify import Classification, Evaluation
 from textfeat.exploration.reliance import find_reliance
+from textfeat.features.reduction import Reduction
+from textfeat.features.shaped import ShapedView
 from textfeat.report.measures import measure_name
 from textfeat.report.page import Page
 from textfeat.report.performance import outcomes, performance_values
+from textfeat.report.tuning_charts import variance_chart
 from textfeat.report.verdicts import (
     Verdict,
     certainty,
@@ -47,6 +50,7 @@ def classify_page(result: Classification) -> Page:
         finding,
         evaluation=evaluation,
         members=result.members,
+        variance=_variance(result),
         examples=examples,
         **values,
         **(performance_values(evaluation) if evaluation else {}),
@@ -132,6 +136,15 @@ def _weakest(evaluation: Evaluation) -> list[str]:
         f"{counted(own.texts, 'text')} right"
         + (f" and {errors[rival]:,} taken for {short(rival)}." if rival else ".")
     ]
+
+
+def _variance(result: Classification) -> str | None:
+    """The figure of the variance that `--reduce pca` or `svd` keeps."""
+    views = (each.view for each in result.model.members if isinstance(each.view, ShapedView))
+    for stage in (stage for view in views for stage in view.shaping.stages):
+        if isinstance(stage, Reduction) and len(stage.explained):
+            return variance_chart(stage.explained)
+    return None
 
 
 def _features(result: Classification) -> dict[str, Any]:

@@ -96,7 +96,7 @@ def variance_chart(explained: Floats) -> Figure:
     axes.plot(np.arange(len(explained)) + 1, np.cumsum(explained), color=BLUE)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    axes.set(xlabel="Principal components", ylabel="Variance kept", ylim=(0, None))
+    axes.set(xlabel="Components", ylabel="Variance kept", ylim=(0, None))
     axes.grid(axis="y")
     return figure
 
@@ -106,7 +106,8 @@ def maps_chart(maps: Maps) -> Figure:
     figure = Figure((WIDTH, 3.2))
     for at, (name, places) in enumerate(maps.places.items(), 1):
         axes = figure.add_subplot(1, len(maps.places), at)
-        axes.scatter(*places.T, s=12, c=list(map(colour, maps.classes)), alpha=0.75, linewidths=0)
+        x, y = places.T
+        axes.scatter(x, y, s=12, c=list(map(colour, maps.classes)), alpha=0.75, linewidths=0)
         axes.set(title=name, xticks=[], yticks=[])
     return figure
 

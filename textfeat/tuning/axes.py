@@ -54,6 +54,8 @@ def axis_of(name: str, given: Any) -> Axis:
     if not values:
         raise UsageError(f"--grid {written(name)} has no values. Write {written(name)}=A,B.")
     if ranges := [value for value in values if isinstance(value, Range)]:
+        if name.endswith("ngram"):
+            raise UsageError(f"--grid {written(name)} takes a list of orders, as in 1,1-2,1-3.")
         if len(values) > 1:
             raise UsageError(f"--grid {written(name)}: give one range or a list, not both.")
         return ranges[0]
@@ -109,7 +111,8 @@ def _value(name: str, value: Any) -> Any:
             f"--grid {written(name)}={value}: a range is two numbers, the lower first, "
             "as in 0.01..10."
         )
-    return Range(float(low), float(high)) if name in _REAL else Range(low, high)
+    ends = Range(low, high)
+    return ends if ends.is_whole and name not in _REAL else Range(float(low), float(high))
 
 
 def _number(text: str) -> float | str:

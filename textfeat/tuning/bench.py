@@ -68,7 +68,7 @@ class Bench:
                 errors[key] = str(error)
         tasks = list(product(by_view.values(), numbers))
         for failed in in_threads(lambda task: self._score(*task), tasks, stage):
-            errors = failed | errors
+            errors = failed | errors  # A trial keeps its first error.
 
         def scores(key: str) -> list[FoldScore]:
             return list(filter(None, (self.study.get(key, fold) for fold in numbers)))

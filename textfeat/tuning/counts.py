@@ -33,8 +33,8 @@ class Counts:
 
     def _widest(self, own: Settings) -> Settings:
         def span(option: str) -> Orders | None:
-            ends = [n for orders in self._space.values(option) for n in orders]
-            ends += getattr(own, option) or ()
+            others = [Settings.of(**{option: value}) for value in self._space.values(option)]
+            ends = [order for each in (own, *others) for order in getattr(each, option) or ()]
             return (min(ends), max(ends)) if ends else None
 
         style = own.style or next(iter(self._space.values("style")), None)

@@ -9,10 +9,11 @@ from math import prod
 from typing import Any
 
 from textfeat.errors import UsageError, unknown_name
+from textfeat.features.options import make_settings
 from textfeat.models.boosting_params import boosting_params
 from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.recipes import Recipe, recipe_for_texts
-from textfeat.settings import MODELS
+from textfeat.settings import MODELS, Settings
 from textfeat.tuning import usual
 from textfeat.tuning.axes import OPTIONS, Axis, Point, Range, axis_of, described, written
 
@@ -71,6 +72,11 @@ class Space:
         """All that an option is set to anywhere in the space."""
         axis = self.features.get(option, (self.options.get(option),))
         return list(filter(None, _samples(axis)))
+
+    def word_lists(self) -> list[Settings]:
+        """With the lists read, since a file may change while its name does not."""
+        names = "stop_words", "user_dict"
+        return [make_settings(**{name: own}) for name in names for own in self.values(name)]
 
     def points(self) -> list[Point]:
         """The whole grid."""

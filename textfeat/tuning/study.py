@@ -21,7 +21,7 @@ _FORMAT = {"textfeat": "study", "version": 1}
 class Study:
     """The file has a line of JSON that tells the search, then a line for each score."""
 
-    def __init__(self, path: Path | None = None, made_from: Mapping[str, object] = {}) -> None:
+    def __init__(self, path: Path | None, made_from: Mapping[str, object]) -> None:
         """`made_from` has what a resumed search must share, under the words for a difference."""
         self._path, self._lock = path, Lock()
         self._scores: dict[tuple[str, int], FoldScore] = {}

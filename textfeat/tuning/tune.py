@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ import numpy as np
 from textfeat.corpus import Corpus
 from textfeat.corpus.splits import assign_holdout, units_per_class
 from textfeat.corpus.values import table_of, with_table
-from textfeat.errors import InputError, UsageError, unknown_name
+from textfeat.engine.compiled import Array
+from textfeat.errors import InputError, UsageError, require_type, unknown_name
 from textfeat.evaluation.classify import Evaluation, _tested
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
@@ -43,7 +45,7 @@ class Labelled:
     rows: Dataset
     relations: Relations
 
-    def take(self, flags: Any) -> "Labelled":
+    def take(self, flags: Array) -> "Labelled":
         rows = np.flatnonzero(flags)
         return Labelled(self.rows.take(rows), self.relations.take(rows))
 
@@ -145,7 +147,8 @@ def tune(
     options |= {"columns": table.columns} if table else {}
     space = Space.of(grid or {}, model, params or {}, options, sampled=bool(trials))
     points = [] if trials else space.points()
-    everything, tests = _labelled(corpus, test, [unknown] if isinstance(unknown, str) else unknown)
+    unknown = list(map(str, [unknown] if isinstance(unknown, str | int) else unknown))
+    everything, tests = _labelled(corpus, test, unknown)
     searched, method = everything, f"test on {tests.name}"
     notes = giveaways(everything.rows.table, everything.rows.labels)
     if test is None:
@@ -194,13 +197,13 @@ def _check(
     metric: str,
     folds: int | None,
 ) -> None:
-    if not isinstance(corpus, Corpus) or not isinstance(test, Corpus | None):
-        raise InputError("tune needs the texts: give it what read_corpus returns.")
+    for given in corpus, corpus if test is None else test:
+        require_type(given, (Corpus,), "read_corpus gives one")
     if metric not in METRICS:
         raise unknown_name("metric", metric, METRICS)
     for option, value, least in ("--trials", trials, 1), ("--folds", folds, 2):
-        if value is not None and value < least:
-            raise UsageError(f"{option} {value}: give {least} or more.")
+        if value is not None and not (isinstance(value, Integral) and value >= least):
+            raise UsageError(f"{option} {value}: give a whole number, {least} or more.")
     if holdout is not None and not 0 < holdout < 1:
         raise UsageError(f"--holdout {holdout}: give a share between 0 and 1.")
     if holdout and test is not None:
@@ -256,10 +259,7 @@ def _bench(
         "other data, or another share held out": [rows.content, rows.labels, rows.table.arrays],
         "other works or --folds": [relations.units, assigned],
         "another --metric": metric,
-        "another search space": [
-            space,
-            *(space.recipe({"model": model}).sources for model in space.models),
-        ],
+        "another search space": [space, space.word_lists()],
     }
     study = Study(path, made_from)
     return Bench(
