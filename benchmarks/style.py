@@ -9,17 +9,16 @@ import os
 import re
 import string
 import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import razdel
 import sentencex
+from harness import corpus_path, seconds
 
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.tokenizer import Tokenizer
@@ -49,7 +48,7 @@ Splitter = Callable[[str], Iterable[str]]
 
 
 def read(name: str) -> Any:
-    return pd.read_csv(Path(os.environ["TEXTFEAT_DATA"], f"{name}.csv.gz"), keep_default_na=False)
+    return pd.read_csv(corpus_path(name), keep_default_na=False)
 
 
 def ours(texts: Sequence[str], style: str) -> object:
@@ -84,15 +83,6 @@ def richness_by_peer(texts: Sequence[str], *, frequency_tables: bool) -> object:
     return rows
 
 
-def seconds(work: Callable[[], object], runs: int = RUNS) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(runs))
-
-
 def speed() -> None:
     column = read("spooky.train").text
     texts = column.tolist()
@@ -112,7 +102,7 @@ def speed() -> None:
         ("full", "lexicalrichness: those, K and D", partial(richness, frequency_tables=True), 1),
     ]
     for style, peer, work, runs in races:
-        own, other = seconds(partial(ours, texts, style)), seconds(work, runs)
+        own, other = seconds(partial(ours, texts, style), RUNS), seconds(work, runs)
         print(f"| {style} | {own:.3f} | {peer} | {other:.3f} | {other / own:.1f}x |", flush=True)
     print("\n| Corpus | Texts | Million characters | basic | full |\n|---|---|---|---|---|")
     for name in ("en_works", "ru_works", "zh_works", "zh_shopping"):

@@ -134,7 +134,7 @@ def classify(
     if test is not None:
         known = tests.split()[0]
         if evaluate and len(known):
-            evaluation = _tested(training.model, labelled, known, f"test on {known.name}")
+            evaluation = tested(training.model, labelled, known, f"test on {known.name}")
     elif holdout:
         held = assign_holdout(training.examples.truth, relations.units, holdout, seed)
         kept = np.flatnonzero(~held & ~relations.straddling(held))
@@ -142,7 +142,7 @@ def classify(
             fitted = train(labelled.take(kept), relations.take(kept)).model
             rows = labelled.take(np.flatnonzero(held))
             method = f"hold-out of {held.mean():.0%}"
-            evaluation = _tested(fitted, labelled.take(kept), rows, method)
+            evaluation = tested(fitted, labelled.take(kept), rows, method)
     elif evaluate and (training.folds >= 0).any():
         evaluation = _cross_validated(training, labelled)
     if evaluate and not evaluation and test is None:
@@ -207,7 +207,8 @@ def _cross_validated(training: Training, labelled: Dataset) -> Evaluation:
     return Evaluation(method, scores, labelled.take(rows), predictions, notes)
 
 
-def _tested(model: Model, trained: Dataset, rows: Dataset, method: str) -> Evaluation:
+def tested(model: Model, trained: Dataset, rows: Dataset, method: str) -> Evaluation:
+    """The model's scores on these rows, with what they share with those it was trained on."""
     predictions = rows.predicted_by(model)
     rows = rows.spelled_like(model.classes)
     scores = _scored(predictions, rows.labels, work_numbers(rows.groups, len(rows)))

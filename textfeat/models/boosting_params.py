@@ -42,6 +42,7 @@ _ALIASES = {
     "lambda_l1": "reg_alpha",
     "lambda_l2": "reg_lambda",
 }
+BOOSTING_NAMES = (*_RANGES, *_CHOICES, *_ALIASES)
 
 
 def boosting_params(params: Mapping[str, Any]) -> dict[str, Any]:

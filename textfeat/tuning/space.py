@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
-from difflib import get_close_matches
 from itertools import product
 from math import prod
 from typing import Any
 
 from textfeat.errors import UsageError, unknown_name
 from textfeat.features.options import make_settings
-from textfeat.models.boosting_params import boosting_params
+from textfeat.models.boosting_params import BOOSTING_NAMES
 from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.recipes import Recipe, recipe_for_texts
 from textfeat.settings import MODELS, Settings
@@ -180,15 +179,10 @@ def _owners(parameter: str) -> list[str]:
         return owners
     if parameter in _NAMES:
         raise UsageError(f"{parameter} is no model's parameter. Write --{written(parameter)}.")
-    try:
-        boosting_params({parameter: None})
-    except UsageError as error:
-        # LightGBM's checker knows its many names: what it refuses may be only the value.
-        if "lightgbm parameter" in str(error):
-            if "Did you mean" in str(error) and not get_close_matches(parameter, _NAMES):
-                raise
-            raise unknown_name("setting", parameter, map(written, _NAMES)) from None
-    return ["lightgbm"]
+    if parameter.lower() in BOOSTING_NAMES:
+        return ["lightgbm"]
+    known = [*map(written, _NAMES), *BOOSTING_NAMES]
+    raise unknown_name("setting", parameter, known)
 
 
 def _own(model: str, parameters: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from textfeat.corpus.splits import assign_holdout, units_per_class
 from textfeat.corpus.values import table_of, with_table
 from textfeat.engine.compiled import Array
 from textfeat.errors import InputError, UsageError, require_type, unknown_name
-from textfeat.evaluation.classify import Evaluation, _tested
+from textfeat.evaluation.classify import Evaluation, tested
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
 from textfeat.evaluation.folds import choose_folds, fold_notes
@@ -85,7 +85,7 @@ class Tuning:
         if not len(self.tests):
             return None
         model = self.model if self.searched is self.everything else self._trained(self.searched)
-        return _tested(model, self.searched.rows, self.tests, self.test_method)
+        return tested(model, self.searched.rows, self.tests, self.test_method)
 
     @property
     def scores(self) -> Scores | None:
