@@ -36,15 +36,7 @@ def count(tokens: Tokens, orders: Orders, joiner: str) -> Counts:
     def count_shard(rows: slice) -> Counts:
         texts = tokens.ids[rows]
         ids = renumbered(texts.values, ranks)
-        levels: list[Ragged] = []
-        numbers = [ids]
-        by_token = stable_order(ids, len(ranks))[0] if orders[1] > 1 else ids
-        for _ in range(1, orders[1]):
-            prefix_count = len(levels[-1].values) if levels else len(ranks)
-            prefixes = _prefixes(numbers[-1], texts.offsets)
-            level, of_order = number(prefixes, ids, by_token, prefix_count)
-            levels.append(level)
-            numbers.append(of_order)
+        levels, numbers = _levels(Ragged(ids, texts.offsets), len(ranks), orders[1])
         ngrams = Ngrams.of_levels(spellings, levels, orders[0], joiner)
         return Counts(ngrams, _tally(ngrams, numbers, texts.offsets))
 
@@ -52,24 +44,34 @@ def count(tokens: Tokens, orders: Orders, joiner: str) -> Counts:
     return merge(in_threads(count_shard, shards, "Counting"))
 
 
+def _levels(texts: Ragged, token_count: int, highest: int) -> tuple[list[Ragged], list[Ids]]:
+    """The trie's levels and, for each order, the number of the n-gram that ends at each place."""
+    ids = texts.values
+    levels: list[Ragged] = []
+    numbers = [ids]
+    by_token = stable_order(ids, token_count)[0] if highest > 1 else ids
+    for _ in range(1, highest):
+        prefix_count = len(levels[-1].values) if levels else token_count
+        level, of_order = number(_prefixes(numbers[-1], texts.offsets), ids, by_token, prefix_count)
+        levels.append(level)
+        numbers.append(of_order)
+    return levels, numbers
+
+
 def merge(shards: Sequence[Counts]) -> Counts:
     """The counts of all the shards' texts. The shards share one lexicon."""
-    if len(shards) == 1:
-        return shards[0]
     first = shards[0].ngrams
+    if len(shards) == 1:
+        return Counts(first, stack_rows([shards[0].matrix], first.width))
     token_count = len(first.spellings)
     levels: list[Ragged] = []
     # For each order and shard, what each of the shard's n-grams is numbered in the whole.
     numbers = [[np.arange(token_count, dtype=np.int32)] * len(shards)]
     for parts in zip(*(shard.ngrams.levels for shard in shards), strict=True):
-        tokens = np.concatenate([part.values for part in parts])
-        prefixes = np.concatenate(
-            [np.repeat(own, part.lengths) for own, part in zip(numbers[-1], parts, strict=True)]
-        )
         prefix_count = len(levels[-1].values) if levels else token_count
-        level, joint = number(prefixes, tokens, stable_order(tokens, token_count)[0], prefix_count)
+        level, joint = _merge_level(parts, numbers[-1], prefix_count, token_count)
         levels.append(level)
-        numbers.append(np.split(joint, string_offsets([part.values for part in parts])[1:-1]))
+        numbers.append(joint)
     ngrams = Ngrams.of_levels(first.spellings, levels, first.lowest, first.joiner)
 
     def new_columns(index: int) -> Ids:
@@ -78,6 +80,16 @@ def merge(shards: Sequence[Counts]) -> Counts:
 
     matrices = [shard.matrix for shard in shards]
     return Counts(ngrams, stack_rows(matrices, ngrams.width, new_columns))
+
+
+def _merge_level(
+    parts: Sequence[Ragged], prefix_numbers: Sequence[Ids], prefix_count: int, token_count: int
+) -> tuple[Ragged, list[Ids]]:
+    tokens = np.concatenate([part.values for part in parts])
+    pairs = zip(prefix_numbers, parts, strict=True)
+    prefixes = np.concatenate([np.repeat(own, part.lengths) for own, part in pairs])
+    level, joint = number(prefixes, tokens, stable_order(tokens, token_count)[0], prefix_count)
+    return level, np.split(joint, string_offsets([part.values for part in parts])[1:-1])
 
 
 def count_known(tokens: Tokens, ngrams: Ngrams) -> csr_matrix:
@@ -117,9 +129,13 @@ def _tally(ngrams: Ngrams, numbers: Sequence[Ids], offsets: Offsets) -> csr_matr
         _write_keys(of_order, columns, offsets, index, len(used), run, bits, keys)
     for row in range(0, rows, run):
         keys[ends[row] : ends[min(row + run, rows)]].sort()
-    indices, counts = np.empty(len(keys) + 1, np.int32), np.empty(len(keys) + 1, np.int32)
-    _count_runs(keys, ends, (1 << bits) - 1, indices, counts)
-    return csr(counts[: ends[-1]].copy(), indices[: ends[-1]].copy(), ends, ngrams.width)
+    counts = np.empty(len(keys), np.int32)
+    _count_runs(keys, ends, (1 << bits) - 1, counts)
+    keys.resize(ends[-1], refcheck=False)
+    counts = counts[: ends[-1]]
+    # Shards wait in memory until all are counted, and most counts fit in a byte or two.
+    narrow = np.min_scalar_type(counts.max(initial=0))
+    return csr(counts.astype(narrow), keys.view(np.int32), ends, ngrams.width)
 
 
 @kernel
@@ -143,8 +159,8 @@ def _write_keys(
 
 
 @kernel
-def _count_runs(keys: Array, ends: Offsets, mask: int, indices: Ids, counts: Ids) -> None:
-    """Also turns `ends` from places in `keys` to places in the result."""
+def _count_runs(keys: Array, ends: Offsets, mask: int, counts: Ids) -> None:
+    """Leaves each row's distinct columns at the front of `keys`, and their places in `ends`."""
     filled = start = 0
     for row in range(len(ends) - 1):
         last, repeats, end = -1, 0, ends[row + 1]
@@ -153,7 +169,7 @@ def _count_runs(keys: Array, ends: Offsets, mask: int, indices: Ids, counts: Ids
             is_new = int(column != last)
             filled += is_new
             repeats = (repeats & (is_new - 1)) + 1
-            indices[np.uint64(filled - 1)] = column
+            keys[np.uint64(filled - 1)] = column
             counts[np.uint64(filled - 1)] = repeats
             last = column
         filled -= last == mask

@@ -25,11 +25,12 @@ def parts_of(matrix: csr_matrix) -> tuple[Array, Ids, Offsets]:
 def stack_rows(
     matrices: Sequence[csr_matrix], width: int, new_columns: Callable[[int], Ids] | None = None
 ) -> csr_matrix:
-    """One matrix under another. `new_columns(i)` renumbers the columns of matrix i, in order."""
+    """Counts under counts, as 32-bit. `new_columns(i)` renumbers matrix i's columns, in order."""
     if len(matrices) == 1 and not new_columns:
+        matrices[0].data = matrices[0].data.astype(np.int32, copy=False)
         return matrices[0]
     starts = string_offsets([matrix.data for matrix in matrices])
-    data, indices = np.empty(starts[-1], matrices[0].dtype), np.empty(starts[-1], np.int32)
+    data, indices = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
 
     def fill(index: int) -> None:
         own_data, own_indices, _ = parts_of(matrices[index])

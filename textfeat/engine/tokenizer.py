@@ -50,7 +50,7 @@ class Tokenizer:
             return self.pieces.written.expand(Tokens.of_characters(pieces))
         return in_batches(self._texts, lambda part: Tokens.of_characters(self._squeezed(part)))
 
-    def padded_words(self, shortest: int) -> tuple[Tokens, Tokens]:
+    def padded_words(self, shortest: int) -> tuple[Ragged, Tokens]:
         """Whitespace-separated words, and a text for each distinct one: its characters in spaces.
 
         Empty tokens fill a word up to `shortest`, so that it still gives one n-gram.
@@ -61,7 +61,7 @@ class Tokenizer:
             texts = Ragged.of_strings(self._prepared(self._texts))
         words = scan(texts, NOT_SPACE)
         padded = [[" ", *word, " ", *[""] * (shortest - 2 - len(word))] for word in words.lexicon]
-        return words, Tokens.of_lists(padded)
+        return words.ids, Tokens.of_lists(padded)
 
     def _squeezed(self, texts: Sequence[str]) -> Ragged:
         return Ragged.of_strings([_SPACES.sub(" ", text) for text in self._prepared(texts)])

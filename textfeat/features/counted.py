@@ -8,8 +8,10 @@ from scipy.sparse import csr_matrix
 
 from textfeat.corpus.values import Values, table_of
 from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.ragged import Ragged
 from textfeat.engine.sparse import csr, stack_rows
 from textfeat.engine.tokenizer import Tokenizer
+from textfeat.engine.tokens import Tokens
 from textfeat.features.style import measure_style
 from textfeat.features.vocabulary import Vocabulary, count_in, preset
 from textfeat.settings import Settings
@@ -54,9 +56,26 @@ def count_texts(
     texts: Sequence[str], settings: Settings, known: Mapping[str, Vocabulary] | None = None
 ) -> Counted:
     """Count in the known vocabularies, or learn them from these texts."""
-    gaps = bool(settings.char_ngram or settings.style)
-    tokenizer = Tokenizer(texts, settings.tokens, gaps=gaps)
+    streams, style = _read(texts, settings)
     vocabularies, blocks = {}, {}
+    for unit, (tokens, words) in streams.items():
+        vocabulary = known[unit] if known else preset(settings, unit)
+        vocabularies[unit], blocks[unit] = count_in(vocabulary, tokens, unit, settings)
+        if words is not None:
+            uses = csr(np.ones_like(words.values), words.values, words.offsets, len(tokens))
+            blocks[unit] = (uses @ blocks[unit]).sorted_indices()
+    return Counted(Counter(settings, vocabularies), blocks, style, table_of(texts))
+
+
+def _read(
+    texts: Sequence[str], settings: Settings
+) -> tuple[dict[str, tuple[Tokens, Ragged | None]], Floats]:
+    """Each block's tokens, and the style measures. The tokenizer's memory is free afterwards.
+
+    Characters within words come as those of each distinct word, beside the texts' words.
+    """
+    tokenizer = Tokenizer(texts, settings.tokens, gaps=bool(settings.char_ngram or settings.style))
+    streams = {}
     for unit, orders in settings.orders.items():
         words = None
         if unit == "word":
@@ -65,14 +84,5 @@ def count_texts(
             words, tokens = tokenizer.padded_words(orders[0])
         else:
             tokens = tokenizer.characters(keep_case=settings.char_keep_case)
-        if settings.mark_ends:
-            tokens = tokens.between_ends()
-        vocabulary = known[unit] if known else preset(settings, unit)
-        vocabularies[unit], blocks[unit] = count_in(vocabulary, tokens, unit, settings)
-        if words is not None:
-            uses = csr(
-                np.ones_like(words.ids.values), words.ids.values, words.ids.offsets, len(tokens)
-            )
-            blocks[unit] = (uses @ blocks[unit]).sorted_indices()
-    style = measure_style(texts, tokenizer, settings.style)
-    return Counted(Counter(settings, vocabularies), blocks, style, table_of(texts))
+        streams[unit] = tokens.between_ends() if settings.mark_ends else tokens, words
+    return streams, measure_style(texts, tokenizer, settings.style)
