@@ -90,7 +90,9 @@ def as_trees(booster: Any, class_count: int) -> Trees:
         np.array([node.get("split_feature", LEAF) for node in nodes], np.int32),
         np.array(thresholds, float),
         np.array(children, np.int32),
-        csr(np.ones(len(numbers)), numbers, string_offsets(levels), numbers.max(initial=0) + 1),
+        csr(
+            np.ones(len(numbers)), numbers, string_offsets(levels), int(numbers.max(initial=0)) + 1
+        ),
         csr(values, np.array(classes), np.arange(len(nodes) + 1), class_count),
         np.empty(0),
     )

@@ -64,7 +64,7 @@ class Screen:
     def _of(cls, tokens: Tokens, settings: TokenSettings) -> "Screen":
         counts = np.bincount(tokens.ids.values, minlength=len(tokens.spellings))
         ranked = sorted(zip((-counts).tolist(), tokens.lexicon, strict=True))
-        total = max(counts.sum(), 1)
+        total = max(int(counts.sum()), 1)
         # Good and Turing: new words are as frequent as those seen once.
         known_share = 1 - np.count_nonzero(counts == 1) / total
         common_share = np.sort(counts)[-_COMMON_WORDS:].sum() / total

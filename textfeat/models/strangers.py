@@ -66,7 +66,7 @@ class Strangers:
         centred = chances - shares @ chances
         # A word that most authors lack is a name or a subject, which the next work may drop.
         shared = (_totals(classes, counts) > 0).mean(axis=0) > 0.5
-        scales = shared / np.sqrt((shares @ centred**2 + 1e-3) * max(shared.sum(), 1))
+        scales = shared / np.sqrt((shares @ centred**2 + 1e-3) * max(int(shared.sum()), 1))
         gram = (rows := centred * scales) @ rows.T
         ridge, apart = Ridge.fit(gram, classes), slices if named else slices.in_families(gram)
         weights = scales[:, None] * (rows.T @ ridge.duals)
@@ -161,7 +161,8 @@ def _class_means(values: Floats, slices: Slices) -> Floats:
 
 def _spread(errors: Floats, lengths: Floats, slices: Slices) -> Floats:
     """For each column, a and b such that its variance in a text of n words is about a + b / n."""
-    errors, lengths, works = (each[slices.testable] for each in (errors, lengths, slices.works))
+    errors, lengths = errors[slices.testable], lengths[slices.testable]
+    works = slices.works[slices.testable]
     total = np.mean(errors**2, axis=0)
     # Two slices of one work have in common what is due to the work.
     sums, squares = _totals(works, errors), _totals(works, errors**2)

@@ -151,5 +151,5 @@ def _blocks(rows: Array) -> Array:
     units = np.unique(rows, return_inverse=True)[1]
     if units.max() + 1 < _FEWEST_BLOCKS:
         units = np.arange(len(rows))
-    count = min(units.max() + 1, _MOST_BLOCKS)
+    count = min(int(units.max()) + 1, _MOST_BLOCKS)
     return np.asarray(units * count // (units.max() + 1))
