@@ -1,1 +1,1 @@
-"""Classifiers over the engine's counts. docs/methods.md has the formulas."""
+"""Classifiers over the engine's counts. docs/classifying.md describes them."""
