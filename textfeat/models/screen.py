@@ -67,11 +67,11 @@ class Screen:
         total = max(int(counts.sum()), 1)
         # Good and Turing: new words are as frequent as those seen once.
         known_share = 1 - np.count_nonzero(counts == 1) / total
-        common_share = np.sort(counts)[-_COMMON_WORDS:].sum() / total
+        common_share = float(np.sort(counts)[-_COMMON_WORDS:].sum() / total)
         if settings.tokenizer == "sklearn":
             common_share = 0  # It promises scikit-learn's results, so any known word is evidence.
         words = [word for count, word in ranked if count]
-        return cls(settings, words, float(known_share), float(common_share))
+        return cls(settings, words, float(known_share), common_share)
 
     def judge(self, texts: Sequence[str]) -> tuple[list[str], Array]:
         """For each text, why it cannot be judged, or ""; and flags for those that fit no class."""
