@@ -5,6 +5,7 @@ import datetime
 import random
 
 import pandas as pd
+import polars
 import pytest
 from xlsxwriter import Workbook
 
@@ -122,7 +123,6 @@ def test_frames_and_parquet(tmp_path):
 
 
 def test_a_polars_frame():
-    polars = pytest.importorskip("polars")
     corpus = read_corpus(polars.DataFrame({"text": ["a", None], "label": [1, None]}))
     assert (corpus.texts, corpus.labels) == (["a", ""], ["1", ""])
 
