@@ -49,6 +49,10 @@ def _one_alphabet(letters: re.Match[str]) -> str:
     return word
 
 
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
 def fold_gap(gap: str) -> str:
     """One quote, one dash, one ellipsis and one space: their shapes are the typesetter's."""
     gap = _SPACE.sub(" ", gap).replace("...", "…")

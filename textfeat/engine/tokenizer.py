@@ -8,7 +8,7 @@ from textfeat.engine.characters import ALPHANUMERIC, NOT_SPACE
 from textfeat.engine.pieces import Pieces
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.scan import in_batches, scan
-from textfeat.engine.spelling import fold_gap, strip_accents
+from textfeat.engine.spelling import fold_gap, has_words, strip_accents
 from textfeat.engine.terms import term_rule
 from textfeat.engine.threads import running
 from textfeat.engine.tokens import Tokens
@@ -82,7 +82,7 @@ class Tokenizer:
 
     def _split_by_jieba(self, texts: Sequence[str]) -> Tokens:
         def keep(token: str) -> str | None:
-            is_wanted = self.settings.punctuation or any(map(str.isalnum, token))
+            is_wanted = self.settings.punctuation or has_words(token)
             return self._cased([token])[0] if is_wanted and token.strip() else None
 
         cut = chinese.original_segmenter(self.settings.user_dict, self.settings.simplify)

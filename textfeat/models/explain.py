@@ -10,6 +10,7 @@ import numpy as np
 
 from textfeat.corpus.passages import cut_passages
 from textfeat.engine.ragged import string_offsets
+from textfeat.engine.spelling import has_words
 from textfeat.engine.threads import batches
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.errors import require_type
@@ -98,7 +99,7 @@ def _shortlists(model: Model, texts: list[str], rivals: list[list[int]]) -> list
 
 
 def _phrases(tokens: list[str]) -> list[str]:
-    words = [token if any(map(str.isalnum, token)) else "" for token in tokens]
+    words = [token if has_words(token) else "" for token in tokens]
     pairs = [
         first + ("" if _IS_HAN.match(first[-1]) and _IS_HAN.match(second) else " ") + second
         for first, second in pairwise(words)

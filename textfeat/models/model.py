@@ -12,6 +12,7 @@ from textfeat.corpus.passages import cut_passages
 from textfeat.corpus.values import Values, reading_options, table_of, with_columns, with_table
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ragged import string_offsets
+from textfeat.engine.spelling import has_words
 from textfeat.engine.threads import batches, in_threads
 from textfeat.features.counted import Counted, Counter
 from textfeat.features.shaped import ShapedView
@@ -19,7 +20,7 @@ from textfeat.features.texts import as_texts
 from textfeat.models.blend import Blend
 from textfeat.models.delta import Comparison
 from textfeat.models.members import Member, compared, member_scores
-from textfeat.models.screen import NO_WORDS, NOTHING_KNOWN, OTHER_LANGUAGE, Screen, has_words
+from textfeat.models.screen import NO_WORDS, NOTHING_KNOWN, OTHER_LANGUAGE, Screen
 from textfeat.models.strangers import FITS_NONE
 from textfeat.steps import Column
 

@@ -10,6 +10,7 @@ from scipy.special import bdtr
 from textfeat.engine.compiled import Array
 from textfeat.engine.counting import count
 from textfeat.engine.ragged import Ragged
+from textfeat.engine.spelling import has_words
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.engine.tokens import Tokens
 from textfeat.features.counted import Counted, Counter
@@ -98,10 +99,6 @@ class Screen:
     @cached_property
     def _known(self) -> frozenset[str]:
         return frozenset(self.words)
-
-
-def has_words(text: str) -> bool:
-    return any(map(str.isalnum, text))
 
 
 def _words(texts: Sequence[str], settings: TokenSettings) -> Tokens:
