@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice, pairwise
 
 from textfeat.engine import characters as kind
+from textfeat.engine.lazy import lazy
 from textfeat.engine.ragged import Ragged, string_offsets
 from textfeat.engine.scan import BATCH, in_batches, scan
 from textfeat.engine.spelling import fold_gap, respell_word, strip_accents
@@ -54,7 +55,7 @@ class Pieces:
         pieces = self._respelled.rewrite(_each(fold_gap), self.is_gap)
         return pieces if keep_case else self._cased(pieces)
 
-    @cached_property
+    @lazy
     def _respelled(self) -> Ragged:
         alphabets = kind.LATIN | kind.CYRILLIC
         odd = (self.kinds & kind.IRREGULAR != 0) | (self.kinds & alphabets == alphabets)
@@ -63,7 +64,7 @@ class Pieces:
             return pieces.rewrite(_each(chinese.simplify), self.kinds & kind.HAN)
         return pieces
 
-    @cached_property
+    @lazy
     def _segmented(self) -> Ragged:
         is_han = self.kinds & kind.HAN != 0
         if not is_han.any():

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from textfeat.engine.characters import ALPHANUMERIC, NOT_SPACE
+from textfeat.engine.lazy import lazy
 from textfeat.engine.pieces import Pieces
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.scan import in_batches, scan
@@ -29,7 +29,7 @@ class Tokenizer:
         self._gaps = gaps or settings.punctuation
         self._texts = list(map(settings.preprocessor, texts)) if settings.preprocessor else texts
 
-    @cached_property
+    @lazy
     def pieces(self) -> Pieces:
         return Pieces(self._texts, self.settings, gaps=self._gaps)
 

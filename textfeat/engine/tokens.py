@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
 
 from textfeat.engine.compiled import Array, Ids, Offsets, kernel
+from textfeat.engine.lazy import lazy
 from textfeat.engine.ragged import Ragged, offsets_of, string_offsets
 from textfeat.engine.renumbering import ranks_of, renumber, renumbered
 
@@ -61,7 +61,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @cached_property
+    @lazy
     def lexicon(self) -> list[str]:
         return self.spellings.strings()
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from textfeat.engine.characters import HAN, NOT_SPACE, CharacterTable, is_invisible
 from textfeat.engine.compiled import Array, Flags, Floats, Offsets
+from textfeat.engine.lazy import lazy
 from textfeat.engine.pieces import Pieces
 from textfeat.engine.ragged import Ragged, offsets_of
 from textfeat.engine.tokenizer import Tokenizer
@@ -36,24 +37,24 @@ class Prose:
     def written(self) -> Tokens:
         return self.pieces.written
 
-    @cached_property
+    @lazy
     def words_of_pieces(self) -> Tokens:
         return self.pieces.words(punctuation=False)
 
-    @cached_property
+    @lazy
     def words(self) -> Tokens:
         return self.written.expand(self.words_of_pieces)
 
-    @cached_property
+    @lazy
     def word_counts(self) -> Offsets:
         return self.words.ids.lengths
 
-    @cached_property
+    @lazy
     def sentence_ends(self) -> Offsets:
         """Where, among all the texts' pieces, a gap ends a sentence inside a text."""
         return sentence_ends(self.pieces, languages(self.lang))
 
-    @cached_property
+    @lazy
     def sentence_lengths(self) -> Ragged:
         """For each text, the number of words in each sentence that has any."""
         pieces, ends = self.written.ids, self.sentence_ends
@@ -62,11 +63,11 @@ class Prose:
         offsets = offsets_of(lengths > 0)[edges.searchsorted(pieces.offsets)]
         return Ragged(lengths[lengths > 0].astype(np.int32), offsets)
 
-    @cached_property
+    @lazy
     def mean_sentence_length(self) -> Floats:
         return ratio(self.word_counts, self.sentence_lengths.lengths)
 
-    @cached_property
+    @lazy
     def languages(self) -> dict[Language, Flags]:
         """The texts in each language. Under "auto", a text in no known script is in none."""
         candidates = languages(self.lang)
@@ -84,7 +85,7 @@ class Prose:
         """For each text, the sum of the table's values for its characters."""
         return totals(self.written.ids, self.characters_of_pieces(table))
 
-    @cached_property
+    @lazy
     def character_counts(self) -> Array:
         """An inner run of white space is one, and in Chinese none, whatever the wrapping."""
         spellings = self.written.spellings
