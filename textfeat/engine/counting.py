@@ -8,12 +8,14 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from textfeat.engine.compiled import Array, Ids, Offsets, kernel
-from textfeat.engine.ngrams import Ngrams, find, number, stable_order
-from textfeat.engine.ragged import Ragged, string_offsets
+from textfeat.engine.merging import merge, sorted_lexicon
+from textfeat.engine.ngrams import Ngrams
+from textfeat.engine.ragged import Ragged
 from textfeat.engine.renumbering import renumbered
 from textfeat.engine.sparse import csr, stack_rows
 from textfeat.engine.threads import batches, in_threads
 from textfeat.engine.tokens import Tokens
+from textfeat.engine.trie import find, number, stable_order
 from textfeat.settings import Orders
 
 SHARD = 2**19  # tokens
@@ -28,10 +30,7 @@ class Counts:
 
 def count(tokens: Tokens, orders: Orders, joiner: str) -> Counts:
     """All n-grams of these orders, with their columns in the order of their tokens."""
-    order = tokens.sort_order()
-    spellings = tokens.spellings.take(order)
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order))
+    spellings, ranks = sorted_lexicon(tokens)
 
     def count_shard(rows: slice) -> Counts:
         texts = tokens.ids[rows]
@@ -40,8 +39,12 @@ def count(tokens: Tokens, orders: Orders, joiner: str) -> Counts:
         ngrams = Ngrams.of_levels(spellings, levels, orders[0], joiner)
         return Counts(ngrams, _tally(ngrams, numbers, texts.offsets))
 
-    shards = batches(tokens.ids.offsets, max(SHARD, len(ranks)))
-    return merge(in_threads(count_shard, shards, "Counting"))
+    shards = in_threads(
+        count_shard, batches(tokens.ids.offsets, max(SHARD, len(ranks))), "Counting"
+    )
+    ngrams, new_columns = merge([shard.ngrams for shard in shards])
+    matrices = [shard.matrix for shard in shards]
+    return Counts(ngrams, stack_rows(matrices, ngrams.width, new_columns if shards[1:] else None))
 
 
 def _levels(texts: Ragged, token_count: int, highest: int) -> tuple[list[Ragged], list[Ids]]:
@@ -56,40 +59,6 @@ def _levels(texts: Ragged, token_count: int, highest: int) -> tuple[list[Ragged]
         levels.append(level)
         numbers.append(of_order)
     return levels, numbers
-
-
-def merge(shards: Sequence[Counts]) -> Counts:
-    """The counts of all the shards' texts. The shards share one lexicon."""
-    first = shards[0].ngrams
-    if len(shards) == 1:
-        return Counts(first, stack_rows([shards[0].matrix], first.width))
-    token_count = len(first.spellings)
-    levels: list[Ragged] = []
-    # For each order and shard, what each of the shard's n-grams is numbered in the whole.
-    numbers = [[np.arange(token_count, dtype=np.int32)] * len(shards)]
-    for parts in zip(*(shard.ngrams.levels for shard in shards), strict=True):
-        prefix_count = len(levels[-1].values) if levels else token_count
-        level, joint = _merge_level(parts, numbers[-1], prefix_count, token_count)
-        levels.append(level)
-        numbers.append(joint)
-    ngrams = Ngrams.of_levels(first.spellings, levels, first.lowest, first.joiner)
-
-    def new_columns(index: int) -> Ids:
-        by_order = zip(numbers, ngrams.columns, strict=True)
-        return shards[index].ngrams.by_column([renumbered(own[index], c) for own, c in by_order])
-
-    matrices = [shard.matrix for shard in shards]
-    return Counts(ngrams, stack_rows(matrices, ngrams.width, new_columns))
-
-
-def _merge_level(
-    parts: Sequence[Ragged], prefix_numbers: Sequence[Ids], prefix_count: int, token_count: int
-) -> tuple[Ragged, list[Ids]]:
-    tokens = np.concatenate([part.values for part in parts])
-    pairs = zip(prefix_numbers, parts, strict=True)
-    prefixes = np.concatenate([np.repeat(own, part.lengths) for own, part in pairs])
-    level, joint = number(prefixes, tokens, stable_order(tokens, token_count)[0], prefix_count)
-    return level, np.split(joint, string_offsets([part.values for part in parts])[1:-1])
 
 
 def count_known(tokens: Tokens, ngrams: Ngrams) -> csr_matrix:

@@ -1,27 +1,24 @@
-"""A vocabulary of n-grams as a trie of integers. Names are spelled only when asked for."""
+"""A vocabulary of n-grams: a trie over a lexicon. Names are spelled only when asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from textfeat.engine.compiled import Array, Ids, Offsets, kernel
+from textfeat.engine.compiled import Array, Ids
 from textfeat.engine.ragged import Ragged, offsets_of
 from textfeat.engine.renumbering import ranks_of, renumbered
+from textfeat.engine.threads import batches
+from textfeat.engine.trie import Trie, columns_in_order, find
+
+_SPELLED_AT_ONCE = 2**17
 
 
 @dataclass(frozen=True, eq=False)
-class Ngrams:
-    """Each order's n-grams are numbered in sorted order; the 1-grams are the lexicon.
-
-    `levels[k]` has a row for each (k+1)-gram: the sorted tokens that extend it. A value's index
-    is the number of that (k+2)-gram. So no key outgrows 32 bits, however long the n-grams are.
-    """
-
-    spellings: Ragged
-    levels: tuple[Ragged, ...]
-    columns: tuple[Ids, ...]  # for each order, each n-gram's column, or -1
+class Ngrams(Trie):
+    spellings: Ragged  # of the tokens, each of which is a root
     lowest: int  # no lower order has columns
     joiner: str
 
@@ -30,21 +27,8 @@ class Ngrams:
         cls, spellings: Ragged, levels: Sequence[Ragged], lowest: int, joiner: str
     ) -> "Ngrams":
         """Give the n-grams from order `lowest` up their columns, in the order of their names."""
-        # An n-gram's column is the number of columns in the subtrees to its left.
-        spans = [np.ones(len(levels[-1].values) if levels else len(spellings), np.int32)]
-        for order in range(len(levels), 0, -1):
-            spans.insert(0, _spans(levels[order - 1].offsets, spans[0], int(order >= lowest)))
-        columns = [np.cumsum(spans[0], dtype=np.int32) - spans[0]]
-        for order, level in enumerate(levels, 1):
-            _place(level.offsets, columns[-1], int(order >= lowest), spans[order])
-            columns.append(spans[order])
-        for unused in columns[: lowest - 1]:
-            unused[:] = -1
-        return cls(spellings, tuple(levels), tuple(columns), lowest, joiner)
-
-    @cached_property
-    def width(self) -> int:
-        return max(int(columns.max(initial=-1)) for columns in self.columns) + 1
+        columns = columns_in_order(levels, len(spellings), lowest)
+        return cls(tuple(levels), columns, spellings, lowest, joiner)
 
     @cached_property
     def lexicon(self) -> list[str]:
@@ -53,17 +37,6 @@ class Ngrams:
     @cached_property
     def token_ids(self) -> dict[str, int]:
         return {token: index for index, token in enumerate(self.lexicon)}
-
-    def by_column(self, by_order: Sequence[Array]) -> Array:
-        """One value for each column, from one for each n-gram of each order."""
-        values = np.empty(self.width + 1, by_order[0].dtype)
-        for columns, of_order in zip(self.columns, by_order, strict=True):
-            values[columns] = of_order
-        return values[:-1]
-
-    @cached_property
-    def orders(self) -> Array:
-        return self.by_column([np.full(len(c), n, np.int8) for n, c in enumerate(self.columns, 1)])
 
     @cached_property
     def links(self) -> tuple[Ids, Ids]:
@@ -80,11 +53,18 @@ class Ngrams:
         return self.by_column(prefixes), self.by_column(suffixes)
 
     def names(self) -> Array:
-        by_order = [np.array(self.lexicon, object)]
-        endings = np.array([self.joiner + token for token in self.lexicon], object)
-        for level in self.levels:
-            by_order.append(by_order[-1][level.rows] + endings[level.values])
-        return self.by_column(by_order)
+        runs = self.spelled_in_runs(self.spellings, after(self.joiner, self.spellings))
+        return np.fromiter(chain.from_iterable(map(Ragged.strings, runs)), object, self.width)
+
+    def spelled(self, first: Ragged, later: Ragged) -> Ragged:
+        """Each column's name, from each token's form at the start of a name, and further on."""
+        return Ragged.stack(list(self.spelled_in_runs(first, later)))
+
+    def spelled_in_runs(self, first: Ragged, later: Ragged) -> Iterator[Ragged]:
+        """The same for one run of columns after another, in little memory."""
+        forms = Ragged.stack([first, later])
+        for roots in batches(self.root_offsets(), _SPELLED_AT_ONCE):
+            yield self.branch(roots).paths(roots.start, len(first)).expand(forms)
 
     def take(self, kept: Array) -> "Ngrams":
         """Only the columns flagged, in their order, and no more of the trie than they need."""
@@ -104,103 +84,17 @@ class Ngrams:
             for level, parents, children in zip(self.levels, needed, needed[1:], strict=False)
         ]
         return Ngrams(
-            self.spellings.take(np.flatnonzero(needed[0])),
             tuple(levels),
             tuple(of_order[flags] for of_order, flags in zip(columns, needed, strict=True)),
+            self.spellings.take(np.flatnonzero(needed[0])),
             self.lowest,
             self.joiner,
         )
 
 
-def find(level: Ragged, prefixes: Ids, tokens: Ids) -> Ids:
-    """The number of each prefix extended by its token, or -1 where the level lacks it."""
-    return _find(level.values, level.offsets, prefixes, tokens)
-
-
-def number(prefixes: Ids, tokens: Ids, by_token: Ids, prefix_count: int) -> tuple[Ragged, Ids]:
-    """The level that holds these pairs, and each pair's number in it (-1 without a prefix).
-
-    `by_token` is `stable_order(tokens)`. One more counting sort then orders the pairs.
-    """
-    order, offsets = stable_order(prefixes, prefix_count, by_token)
-    numbers = np.full(len(tokens), -1, np.int32)
-    extensions = _number(tokens, order, offsets, numbers)
-    return Ragged(extensions.copy(), offsets), numbers
-
-
-def stable_order(keys: Ids, key_count: int, places: Ids | None = None) -> tuple[Ids, Offsets]:
-    """The places sorted by their keys, less those with key -1, and where each key starts."""
-    if places is None:
-        places = np.arange(len(keys), dtype=np.int32)
-    offsets = np.zeros(key_count + 3, np.int64)
-    order = _counting_sort(keys, places, offsets)
-    return order[offsets[1] :], offsets[1:-1] - offsets[1]
-
-
-@kernel
-def _counting_sort(keys: Ids, places: Ids, offsets: Offsets) -> Ids:
-    for key in keys:
-        offsets[np.uint64(key + 3)] += 1
-    for at in range(1, len(offsets)):
-        offsets[at] += offsets[at - 1]
-    order = np.empty(len(places), np.int32)
-    for place in places:
-        cursor = np.uint64(keys[np.uint32(place)] + 2)
-        order[np.uint64(offsets[cursor])] = place
-        offsets[cursor] += 1
-    return order
-
-
-@kernel
-def _number(tokens: Ids, order: Ids, offsets: Offsets, numbers: Ids) -> Ids:
-    """Also turns `offsets` from places in `order` to places in the result."""
-    extensions = np.empty(len(order) + 1, np.int32)
-    distinct = start = 0
-    for prefix in range(len(offsets) - 1):
-        last, end = -1, offsets[prefix + 1]
-        for at in range(start, end):
-            place = np.uint32(order[np.uint64(at)])
-            token = tokens[place]
-            extensions[np.uint64(distinct)] = token
-            distinct += token != last
-            numbers[place] = distinct - 1
-            last = token
-        offsets[prefix + 1], start = distinct, end
-    return extensions[:distinct]
-
-
-@kernel
-def _find(extensions: Ids, offsets: Offsets, prefixes: Ids, tokens: Ids) -> Ids:
-    numbers = np.empty(len(tokens), np.int32)
-    for at, prefix in enumerate(prefixes):
-        numbers[at] = -1
-        if prefix < 0 or offsets[prefix] == offsets[prefix + 1]:
-            continue
-        low, size, token = offsets[prefix], offsets[prefix + 1] - offsets[prefix], tokens[at]
-        while size > 1:
-            half = size >> 1
-            low += half & -np.int64(extensions[np.uint64(low + half)] <= token)
-            size -= half
-        if extensions[low] == token:
-            numbers[at] = low
-    return numbers
-
-
-@kernel
-def _spans(offsets: Offsets, child_spans: Ids, own: int) -> Ids:
-    spans = np.empty(len(offsets) - 1, np.int32)
-    for parent in range(len(spans)):
-        span = own
-        for child in range(offsets[parent], offsets[parent + 1]):
-            span += child_spans[child]
-        spans[parent] = span
-    return spans
-
-
-@kernel
-def _place(offsets: Offsets, parent_columns: Ids, own: int, children: Ids) -> None:
-    """Turns the children's spans into their columns."""
-    for parent, parent_column in enumerate(parent_columns):
-        column = parent_column + own
-        for child in range(offsets[parent], offsets[parent + 1]):
-            children[child], column = column, column + children[child]
+def after(opening: str, strings: Ragged) -> Ragged:
+    """Each string with this opening before it."""
+    rows = np.zeros((len(strings), 2), np.int32)
+    rows[:, 1] = np.arange(1, len(strings) + 1)
+    table = Ragged.stack([Ragged.of_strings([opening]), strings])
+    return Ragged(rows.ravel(), np.arange(0, rows.size + 1, 2)).expand(table)

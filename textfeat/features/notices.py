@@ -13,14 +13,22 @@ _OPENING = 300  # characters: enough to tell a text's script
 
 
 def notice_mixed_scripts(texts: Sequence[str], settings: TokenSettings) -> None:
+    notice_scripts(*count_scripts(texts, settings))
+
+
+def count_scripts(texts: Sequence[str], settings: TokenSettings) -> tuple[int, int]:
+    """How many texts stay in Traditional Chinese, and how many in Simplified."""
     if settings.simplify or settings.preprocessor:
-        return
+        return 0, 0
     openings = Ragged.of_strings([text[:_OPENING] for text in texts if not text.isascii()])
     if openings.values.max(initial=0) < ord("㐀"):
-        return
+        return 0, 0
     # One rare character is in the other script's character set by chance.
     leans = openings.sums_of(_LEAN[openings.values])
-    traditional, simplified = int((leans > 1).sum()), int((leans < 0).sum())
+    return int((leans > 1).sum()), int((leans < 0).sum())
+
+
+def notice_scripts(traditional: int, simplified: int) -> None:
     if traditional and simplified:
         logging.getLogger(__name__).warning(
             f"The corpus mixes Traditional Chinese ({traditional:,} texts) and Simplified "

@@ -106,7 +106,7 @@ def _read_vocabulary(tree: Tree, settings: Settings, unit: str) -> Vocabulary:
     require(len(sizes) == settings.orders[unit][1])
     columns = [checked(c, np.int32, size) for c, size in zip(tree["columns"], sizes, strict=True)]
     ngrams = Ngrams(
-        spellings, tuple(levels), tuple(columns), settings.orders[unit][0], JOINERS[unit]
+        tuple(levels), tuple(columns), spellings, settings.orders[unit][0], JOINERS[unit]
     )
     require(ngrams.width == sum(np.count_nonzero(of_order >= 0) for of_order in columns))
     require(min(of_order.min(initial=0) for of_order in columns) >= -1)
