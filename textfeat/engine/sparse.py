@@ -12,9 +12,14 @@ from textfeat.engine.threads import in_threads
 
 
 def csr(data: Array, indices: Array, offsets: Array, width: int) -> csr_matrix:
-    index_type = np.int32 if offsets[-1] < 2**31 else np.int64
-    parts = data, indices.astype(index_type, copy=False), offsets.astype(index_type, copy=False)
+    wide_enough = index_type(int(offsets[-1]))
+    parts = data, indices.astype(wide_enough, copy=False), offsets.astype(wide_enough, copy=False)
     return csr_matrix(parts, shape=(len(offsets) - 1, width))
+
+
+def index_type(values: int) -> type:
+    """SciPy has one type for the columns and the offsets of a matrix with so many values."""
+    return np.int32 if values < 2**31 else np.int64
 
 
 def parts_of(matrix: csr_matrix) -> tuple[Array, Ids, Offsets]:
@@ -58,6 +63,10 @@ def document_frequencies(counts: csr_matrix) -> Offsets:
     frequencies = np.zeros(counts.shape[1], np.int64)
     _add_ones(parts_of(counts)[1], frequencies)
     return frequencies
+
+
+def column_totals(counts: csr_matrix) -> Offsets:
+    return np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.int64)
 
 
 @kernel

@@ -1,32 +1,28 @@
 """Vectorizers with scikit-learn's contract and parameter names."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.base import TransformerMixin
-from sklearn.exceptions import NotFittedError
 
 from textfeat.engine.compiled import Array, Floats
-from textfeat.engine.threads import running
 from textfeat.errors import UsageError, unknown_name
 from textfeat.estimators.base import TextEstimator
-from textfeat.features.counted import Counted
+from textfeat.estimators.transformer import TextTransformer
 from textfeat.features.options import make_settings
-from textfeat.features.space import FeatureSpace
-from textfeat.features.texts import as_texts
-from textfeat.settings import Orders
+from textfeat.features.texts import text_batches
+from textfeat.settings import Orders, Settings
 
 _ANALYZERS = ("word", "char", "char_wb")
 _ONLY_FOR_WORDS = {"stop_words": None, "token_pattern": None}
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class _Vectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
+class _Vectorizer(TextTransformer[csr_matrix], TextEstimator):
     preprocessor: Callable[[str], str] | None = None
     strip_accents: str | None = None
     analyzer: str | Callable[[Any], list[str]] = "word"
@@ -37,9 +33,6 @@ class _Vectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
 
     def _feature_options(self) -> dict[str, Any]:
         raise NotImplementedError
-
-    def _needs_fit(self) -> bool:
-        return True
 
     def _options(self) -> dict[str, Any]:
         options = self._token_options() | self._feature_options()
@@ -65,49 +58,16 @@ class _Vectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
         characters = {"char_ngram": self.ngram_range, "char_within_words": within_words}
         return options | _ONLY_FOR_WORDS | characters
 
-    def _texts(self, documents: Iterable[Any]) -> list[str]:
+    def _batches(self, documents: Iterable[Any]) -> Iterator[list[str]]:
         # A caller's own function may take anything, such as lists of tokens.
-        return as_texts(documents, anything=callable(self.analyzer) or bool(self.preprocessor))
+        return text_batches(documents, anything=callable(self.analyzer) or bool(self.preprocessor))
 
-    def _fit(self, documents: Iterable[Any]) -> Counted:
-        settings = make_settings(**self._options())
-        self.__dict__.pop("vocabulary_", None)
-        self.space_, counted = FeatureSpace.fit(self._texts(documents), settings)
-        return counted
+    def _settings(self) -> Settings:
+        return make_settings(**self._options())
 
-    def _space(self) -> FeatureSpace:
-        if hasattr(self, "space_"):
-            return self.space_
-        if self._needs_fit():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return FeatureSpace.fit([], make_settings(**self._options()))[0]
-
-    def _typed(self, matrix: csr_matrix) -> csr_matrix:
+    def _finished(self, matrix: csr_matrix) -> csr_matrix:
         matrix.data = matrix.data.astype(self.dtype, copy=False)
         return matrix
-
-    def fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
-        with running(self.n_jobs):
-            self._fit(raw_documents)
-        return self
-
-    def fit_transform(self, raw_documents: Iterable[str], y: object = None) -> csr_matrix:
-        with running(self.n_jobs):
-            counted = self._fit(raw_documents)
-            return self._typed(self.space_.weigh(counted))
-
-    def transform(self, raw_documents: Iterable[str]) -> csr_matrix:
-        space = self._space()
-        with running(self.n_jobs):
-            return self._typed(space.weigh(space.counter.count(self._texts(raw_documents))))
-
-    def get_feature_names_out(self, input_features: object = None) -> Array:
-        return self._space().names()
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.requires_fit = self._needs_fit()
-        return tags
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -194,12 +154,17 @@ class HashingVectorizer(_Vectorizer):
     def _needs_fit(self) -> bool:
         return False
 
-    def _space(self) -> FeatureSpace:
-        # Nothing is learned, so the parameters as they are now always count.
-        return FeatureSpace.fit([], make_settings(**self._options()))[0]
-
-    def partial_fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
+    def fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
+        """Learns nothing, so the parameters as they are at each call count."""
+        self._settings()
+        if not isinstance(raw_documents, Iterator):
+            next(self._batches(raw_documents))  # What is no list of texts is refused here too.
         return self
+
+    partial_fit = fit
+
+    def fit_transform(self, raw_documents: Iterable[str], y: object = None) -> csr_matrix:
+        return self.transform(raw_documents)
 
 
 def _in_column_order(vocabulary: Mapping[str, int] | Iterable[str]) -> list[str]:

@@ -9,17 +9,19 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
 from textfeat.corpus.values import reading_options
-from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.compiled import Array, Flags, Floats
 from textfeat.engine.renumbering import ranks_of
-from textfeat.engine.sparse import document_frequencies, take_columns
-from textfeat.features.counted import Counted, Counter, count_texts
+from textfeat.engine.sparse import take_columns
+from textfeat.features.census import learns_vocabulary
+from textfeat.features.counted import Counted, Counter
 from textfeat.features.fitting import Fitting
-from textfeat.features.limits import within_limits
+from textfeat.features.limits import passing
 from textfeat.features.missing import filled, medians
-from textfeat.features.notices import notice_mixed_scripts
+from textfeat.features.notices import notice_scripts
 from textfeat.features.shaping import Shaping
 from textfeat.features.style import style_names
-from textfeat.features.vocabulary import Hashed
+from textfeat.features.survey import Survey
+from textfeat.features.vocabulary import Hashed, preset
 from textfeat.features.weighting import Weighting
 from textfeat.settings import Settings
 
@@ -39,20 +41,40 @@ class FeatureSpace:
     @classmethod
     def fit(cls, texts: Sequence[str], settings: Settings) -> tuple["FeatureSpace", Counted]:
         """Learn the vocabulary and the weights. Also returns the texts' counts."""
-        notice_mixed_scripts(texts, settings.tokens)
-        counted = count_texts(texts, settings)
-        vocabularies, blocks, weightings = dict(counted.counter.vocabularies), {}, {}
-        for unit, counts in counted.blocks.items():
-            frequencies, vocabulary = document_frequencies(counts), vocabularies[unit]
-            if not isinstance(vocabulary, Hashed) and not settings.vocabulary:
-                kept = within_limits(counts, frequencies, settings, unit)
-                if not kept.all():
-                    vocabularies[unit], frequencies = vocabulary.take(kept), frequencies[kept]
-                    counts = take_columns(counts, ranks_of(kept), len(frequencies))
-            blocks[unit], weightings[unit] = counts, Weighting.fit(counts, frequencies, settings)
+        return cls.fit_counts(*Survey.of(texts, settings))
+
+    @classmethod
+    def fit_counts(cls, survey: Survey, counted: Counted) -> tuple["FeatureSpace", Counted]:
+        """The same from the counts in the survey's columns."""
+        space, kept = cls.of(survey)
+        blocks = dict(counted.blocks)
+        for unit, flags in kept.items():
+            blocks[unit] = take_columns(blocks[unit], ranks_of(flags), int(flags.sum()))
+        return space, replace(counted, counter=space.counter, blocks=blocks)
+
+    @classmethod
+    def of(cls, survey: Survey) -> tuple["FeatureSpace", dict[str, Flags]]:
+        """Also returns the columns kept, for each block that the limits narrow."""
+        notice_scripts(*survey.scripts)
+        settings, texts = survey.settings, len(survey.style)
+        vocabularies, weightings, kept = {}, {}, {}
+        for unit, census in survey.censuses.items():
+            vocabulary, usage = census.vocabulary, census.usage
+            if learns_vocabulary(settings) and not isinstance(vocabulary, Hashed):
+                flags = passing(usage, texts, settings, unit)
+                if not flags.all():
+                    vocabulary, usage, kept[unit] = vocabulary.take(flags), usage[flags], flags
+            vocabularies[unit] = vocabulary
+            weightings[unit] = Weighting.of(usage.frequencies, texts, usage.length, settings)
+        return cls(Counter(settings, vocabularies), weightings, medians(survey.style)), kept
+
+    @classmethod
+    def unlearned(cls, settings: Settings) -> "FeatureSpace":
+        """For settings that fix the columns, and whose weights need no texts."""
+        vocabularies = {unit: own for unit in settings.orders if (own := preset(settings, unit))}
+        weighting = Weighting.of(np.empty(0, int), 0, 0, settings)
         counter = Counter(settings, vocabularies)
-        space = cls(counter, weightings, medians(counted.style))
-        return space, replace(counted, counter=counter, blocks=blocks)
+        return cls(counter, dict.fromkeys(vocabularies, weighting), np.empty(0))
 
     @property
     def settings(self) -> Settings:
@@ -72,6 +94,12 @@ class FeatureSpace:
         matrix = side_by_side(blocks, filled(counted.style, self.style_medians))
         return self.shaping.apply(matrix, counted.table) if self.shaping else matrix
 
+    @property
+    def width(self) -> int:
+        width = sum(own.width for own in self.counter.vocabularies.values())
+        width += len(self.style_medians)
+        return self.shaping.width(width) if self.shaping else width
+
     def names(self) -> Array:
         names = feature_names(self.counter)
         return self.shaping.names(names) if self.shaping else names
@@ -79,11 +107,18 @@ class FeatureSpace:
 
 def feature_names(counter: Counter) -> Array:
     names = [
-        "char:" + vocabulary.names() if index else vocabulary.names()
-        for index, vocabulary in enumerate(counter.vocabularies.values())
+        prefix + own.names() if (prefix := name_prefix(counter.settings, unit)) else own.names()
+        for unit, own in counter.vocabularies.items()
     ]
-    style = np.array([f"style:{name}" for name in style_names(counter.settings.style)], object)
-    return np.concatenate([*names, style])
+    return np.concatenate([*names, np.array(measure_names(counter.settings), object)])
+
+
+def name_prefix(settings: Settings, unit: str) -> str:
+    return "char:" if unit == "char" and settings.ngram else ""
+
+
+def measure_names(settings: Settings) -> list[str]:
+    return [f"style:{name}" for name in style_names(settings.style)]
 
 
 def side_by_side(blocks: Sequence[csr_matrix], dense: Array) -> csr_matrix:

@@ -1,6 +1,6 @@
 """What the Python interface accepts as a list of texts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -8,8 +8,11 @@ import numpy as np
 from textfeat.corpus.values import Rows
 from textfeat.errors import InputError
 
+BATCH = 2**23  # characters
+_OF_ANY_TEXT = 64  # what a text weighs in a batch beside its length
 
-def as_texts(texts: Any, *, anything: bool = False) -> list[str]:
+
+def as_texts(texts: Any, *, anything: bool = False, first_row: int = 0) -> list[str]:
     """The strings of any sequence or one-column array. A missing value is an empty text."""
     if isinstance(texts, Rows):
         return texts
@@ -27,7 +30,23 @@ def as_texts(texts: Any, *, anything: bool = False) -> list[str]:
     items = texts.tolist() if hasattr(texts, "tolist") else list(texts)
     if anything or set(map(type, items)) <= {str}:
         return list(items)
-    return [_as_text(text, row) for row, text in enumerate(items)]
+    return [_as_text(text, row) for row, text in enumerate(items, first_row)]
+
+
+def text_batches(texts: Any, *, anything: bool = False) -> Iterator[list[str]]:
+    """A collection as one batch, and a stream in as many as it takes, but at least one."""
+    if isinstance(texts, Sized) or not isinstance(texts, Iterable):
+        yield as_texts(texts, anything=anything)
+        return
+    batch: list[Any] = []
+    size = done = 0
+    for text in texts:
+        if size >= BATCH:
+            yield as_texts(batch, anything=anything, first_row=done)
+            batch, size, done = [], 0, done + len(batch)
+        batch.append(text)
+        size += _OF_ANY_TEXT + (len(text) if isinstance(text, str | list) else 0)
+    yield as_texts(batch, anything=anything, first_row=done)
 
 
 def _as_text(text: object, row: int) -> str:

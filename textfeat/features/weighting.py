@@ -36,13 +36,18 @@ class Weighting:
     @classmethod
     def fit(cls, counts: csr_matrix, frequencies: Array, settings: Settings) -> "Weighting":
         """`frequencies` are the numbers of texts that the columns occur in."""
+        length = int(counts.data.sum()) if settings.weight == "bm25" else 0
+        return cls.of(frequencies, counts.shape[0], length, settings)
+
+    @classmethod
+    def of(cls, frequencies: Array, texts: int, length: int, settings: Settings) -> "Weighting":
+        """`length` is the sum of all counts."""
         _, idf, norm = _SCHEMES[settings.weight]
-        texts = counts.shape[0]
         return cls(
             settings.weight,
             norm if settings.norm == "auto" else settings.norm,
             _idf(idf if settings.idf == "auto" else settings.idf, frequencies, texts),
-            float(counts.data.sum() / texts) if settings.weight == "bm25" else 0.0,
+            length / texts if settings.weight == "bm25" else 0.0,
         )
 
     def apply(self, counts: csr_matrix) -> csr_matrix:
@@ -62,14 +67,12 @@ class Weighting:
 def _idf(kind: str | None, frequencies: Array, texts: int) -> Floats:
     if kind is None:
         return np.empty(0)
-    possible = np.arange(frequencies.max(initial=0) + 1)
+    if (highest := frequencies.max(initial=0)) + 1 < len(frequencies):  # Most share a few values.
+        return np.asarray(_idf(kind, np.arange(highest + 1), texts)[frequencies])
     if kind == "bm25":
-        table = np.log1p((texts - possible + 0.5) / (possible + 0.5))
-    elif kind == "smooth":
-        table = np.log((texts + 1) / (possible + 1)) + 1
-    else:
-        table = np.log(texts / possible.clip(1)) + 1
-    return np.asarray(table[frequencies])
+        return np.asarray(np.log1p((texts - frequencies + 0.5) / (frequencies + 0.5)))
+    ratios = (texts + 1) / (frequencies + 1) if kind == "smooth" else texts / frequencies.clip(1)
+    return np.asarray(np.log(ratios) + 1)
 
 
 @kernel

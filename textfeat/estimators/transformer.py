@@ -1,0 +1,114 @@
+"""How every vectorizer fits and transforms: at once, from an iterator, or batch by batch."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, Generic, Self, TypeVar
+
+from scipy.sparse import csr_matrix, vstack
+from sklearn.base import TransformerMixin
+from sklearn.exceptions import NotFittedError
+
+from textfeat.engine.compiled import Array
+from textfeat.engine.threads import running
+from textfeat.errors import UsageError
+from textfeat.features.space import FeatureSpace
+from textfeat.features.survey import Survey, surveyed, with_further
+from textfeat.features.texts import text_batches
+from textfeat.settings import Settings
+
+_Matrix = TypeVar("_Matrix")
+
+
+class TextTransformer(TransformerMixin, Generic[_Matrix]):  # type: ignore[misc]
+    n_jobs: int | None
+
+    def fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
+        """Of an iterator, it holds one batch of texts at a time."""
+        survey = Survey.joined(self._surveyed(raw_documents, []))[0]
+        self._remember([survey], FeatureSpace.of(survey)[0])
+        return self
+
+    def partial_fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
+        """As if these texts had followed all earlier ones in one `fit`. Columns may move."""
+        if self._has_learned() and "_surveys" not in vars(self):
+            raise UsageError(
+                "This vectorizer was pickled without the counts that its limits dropped. "
+                "Start with partial_fit, which keeps them, or fit on all the texts."
+            )
+        self._remember(self._surveyed(raw_documents, vars(self).get("_surveys", [])))
+        return self
+
+    def fit_transform(self, raw_documents: Iterable[str], y: object = None) -> _Matrix:
+        with running(self.n_jobs):
+            survey, counted = surveyed(self._batches(raw_documents), self._settings())
+            space, counted = FeatureSpace.fit_counts(survey, counted)
+            self._remember([survey], space)
+            return self._finished(space.weigh(counted))
+
+    def transform(self, raw_documents: Iterable[str]) -> _Matrix:
+        space = self._space()
+        with running(self.n_jobs):
+            parts = [space.weigh(space.counter.count(own)) for own in self._batches(raw_documents)]
+        return self._finished(vstack(parts, format="csr") if parts[1:] else parts[0])
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        return self._space().names()
+
+    @cached_property
+    def space_(self) -> FeatureSpace:
+        """After `partial_fit`, limits and weights wait until they are needed."""
+        if not self._has_learned():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return FeatureSpace.of(Survey.joined(self._surveys)[0])[0]
+
+    def _settings(self) -> Settings:
+        raise NotImplementedError
+
+    def _finished(self, matrix: csr_matrix) -> _Matrix:
+        raise NotImplementedError
+
+    def _needs_fit(self) -> bool:
+        return True
+
+    def _batches(self, documents: Iterable[Any]) -> Iterator[list[str]]:
+        return text_batches(documents)
+
+    def _has_learned(self) -> bool:
+        return "space_" in vars(self) or "_surveys" in vars(self)
+
+    def _space(self) -> FeatureSpace:
+        if self._has_learned() or self._needs_fit():
+            return self.space_
+        return FeatureSpace.unlearned(self._settings())
+
+    def _surveyed(self, documents: Iterable[Any], surveys: list[Survey]) -> list[Survey]:
+        settings = self._settings()
+        if surveys and surveys[0].settings != settings:
+            raise UsageError("The parameters changed since the last fit. Call fit to start anew.")
+        with running(self.n_jobs):
+            for texts in self._batches(documents):
+                surveys = with_further(surveys, Survey.of(texts, settings)[0])
+        return surveys
+
+    def _remember(self, surveys: list[Survey], final: FeatureSpace | None = None) -> None:
+        for derived in "space_", "vocabulary_":
+            vars(self).pop(derived, None)
+        self._surveys, self._is_final = surveys, final is not None
+        if final:
+            self.space_ = final
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle after `fit` does not give away the words that the limits dropped."""
+        state = dict(super().__getstate__())
+        if state.get("_is_final") and self._surveys[0].width > self.space_.width:
+            del state["_surveys"], state["_is_final"]
+        return state
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._has_learned() or not self._needs_fit()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.requires_fit = self._needs_fit()
+        return tags
