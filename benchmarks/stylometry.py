@@ -8,7 +8,7 @@ The parts are verification, federalist, strangers, changes, delta and works. The
 import logging
 import sys
 from collections import defaultdict
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 from harness import corpus_path, print_row
@@ -218,31 +218,40 @@ def strangers():
 def changes():
     book, random = read("red_chamber"), np.random.default_rng(0)
     best = textfeat.style_changes(book).changes[0]
-    print(f"\nred_chamber: strongest change after chapter {best.previous_id}, p = {best.p_value}")
+    print(f"\nred_chamber: {best.size} after chapter {best.previous_id}, score {best.score:.1f}")
     shuffles = [book.take(random.permutation(len(book))) for _ in range(100)]
     for kind, texts in ("rows", shuffles), ("one text", ("".join(s.texts) for s in shuffles)):
-        count = sum(textfeat.style_changes(text).changes[0].significant for text in texts)
-        print(f"Significant in 100 shuffles of its chapters, given as {kind}: {count}")
+        count = sum(textfeat.style_changes(text).changes[0].p_value <= 0.05 for text in texts)
+        print(f"p ≤ 0.05 in 100 shuffles of its chapters, given as {kind}: {count}")
 
-    header("Corpus", "Splices", "Found within 2%", "Single works significant")
+    header("Corpus", "Texts", "Number", "Usual", "Moderate", "Strong", "Placed within 2%")
     for name in WORKS:
         corpus = read(name)
         size = 10_000 if name == "zh_works" else 60_000
-        long = [row for row, text in enumerate(corpus.texts) if len(text) >= size]
-        pairs = [(a, b) for a in long for b in long if corpus.labels[a] != corpus.labels[b]]
-        hits = []
-        for first, second in random.permutation(pairs)[:40]:
-            at = int(random.uniform(0.25, 0.75) * size)
-            text = corpus.texts[first][:at] + " " + corpus.texts[second][at:size]
-            change = textfeat.style_changes(text).changes[0]
-            hits.append(change.significant and abs(change.position - at) <= 0.02 * size)
-        alone = [
-            textfeat.style_changes(corpus.texts[row][:size]).changes[0]
-            for row in long[:: -(-len(long) // 30)]
-        ]
-        print_row(
-            name, len(hits), sum(hits), f"{sum(c.significant for c in alone)} of {len(alone)}"
-        )
+        long = [text for text in corpus.texts if len(text) >= size]
+        long = long[:: -(-len(long) // 30)]
+        for kind, cases in {
+            "one work, its opening": [(text[:size], None) for text in long],
+            "one work, whole": [(text, None) for text in long],
+            "two authors": splices(corpus, size, random, same=False),
+            "two authors, long": splices(corpus, 5 * size, random, same=False),
+            "two works of one author, long": splices(corpus, 5 * size, random, same=True),
+        }.items():
+            found = [(textfeat.style_changes(text), at) for text, at in cases]
+            sizes = [each.changes[0].size for each, _ in found]
+            hits = [abs(f.changes[0].position - at) <= 0.02 * f.length for f, at in found if at]
+            counts = map(sizes.count, ["usual", "moderate", "strong"])
+            print_row(name, kind, len(found), *counts, sum(hits) if hits else "")
+
+
+def splices(corpus, size, random, same):
+    """Texts of this size made of two works, each with the place where the second begins."""
+    long = [row for row, text in enumerate(corpus.texts) if len(text) >= size]
+    labels, texts = corpus.labels, corpus.texts
+    pairs = [(a, b) for a, b in permutations(long, 2) if (labels[a] == labels[b]) == same]
+    places = (random.uniform(0.25, 0.75, 30) * size).astype(int)
+    chosen = zip(random.permutation(pairs), places, strict=False)
+    return [(f"{texts[a][:at]} {texts[b][at:size]}", at) for (a, b), at in chosen]
 
 
 def errors(result):

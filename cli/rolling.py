@@ -32,6 +32,7 @@ _MOST_STRETCHES = 50
 @options.report_option
 @options.reading_options
 @options.token_options
+@options.config_option
 @options.seed_option
 @options.running_options
 def command(
@@ -45,7 +46,7 @@ def command(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Find where the hand changes in a long text.
+    """Find where the style, or the likeliest author, changes in a long text.
 
     The corpus's rows are read as one text, in order.
     """
@@ -92,11 +93,14 @@ def _flat(window: dict[str, Any]) -> dict[str, Any]:
 
 
 def _say_changes(result: "Changes") -> None:
+    from textfeat.stylometry.changes import HEADLINES
+
     rows = [
         [
             f"in {change.id}" if change.offset else f"between {change.previous_id} and {change.id}",
             change.position,
             f"{change.position / result.length:.0%}",
+            change.size,
             change.score,
             change.p_value,
             " ".join(change.more),
@@ -104,14 +108,9 @@ def _say_changes(result: "Changes") -> None:
         ]
         for change in result.changes
     ]
-    say_table(["Change", "Character", "At", "Score", "p-value", "More after", "Less after"], rows)
-    if result.changes[0].significant:
-        say(
-            "",
-            "The strongest is first. A new subject or narrator changes style, as a new hand does.",
-        )
-    else:
-        say("", "No significant change: shuffled, the text often has one as strong as this.")
+    header = ["Change", "Character", "At", "Size", "Score", "p-value", "More after", "Less after"]
+    say(f"{HEADLINES[result.changes[0].size]}. {result.meaning}", "")
+    say_table(header, rows)
 
 
 def _say_stretches(result: "Attribution") -> None:

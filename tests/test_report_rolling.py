@@ -35,14 +35,14 @@ def test_a_foreign_text_is_given_to_nobody(model):
 def test_a_change_is_quoted_from_both_sides(russian):
     text = russian.take(range(48))
     page = rolling_page(style_changes(text, window=300), text)
-    assert page.finding[0] == "The style changes most at the start of ru-25."
+    assert page.finding[0] == "The style changes strongly at the start of ru-25."
     assert page.html.index(text.texts[23][-25:]) < page.html.index(text.texts[24][:25])
 
 
 def test_one_voice_shows_no_change(russian):
     text = " <script> ".join(russian.texts[:24])
     page = rolling_page(style_changes(text), text)
-    assert page.finding[0] == "No significant change of style was found."
+    assert page.finding[0] == "No unusual change of style was found."
     assert "<script" not in page.html
 
 
@@ -53,5 +53,5 @@ def test_another_text_is_refused(russian, model):
 
 def test_the_command_writes_the_page(cli, tmp_path):
     assert "Wrote hands.html" in cli("rolling", sample_path("zh"), "--report", "hands.html").out
-    assert "The style changes most" in (tmp_path / "hands.html").read_text(encoding="utf-8")
+    assert "The style changes strongly" in (tmp_path / "hands.html").read_text(encoding="utf-8")
     assert "no folder" in cli("rolling", "absent.csv", "--report", "no/x.html", status=1).err

@@ -25,7 +25,7 @@ def test_a_change_of_hand_is_found_between_its_rows():
     change = style_changes(read_corpus(chapters)).changes[0]
     assert (change.previous_id, change.id, change.offset) == ("20", "21", 0)
     assert change.position == chapters.text[:20].str.len().sum()
-    assert change.significant and change.p_value == 0.001
+    assert (change.size, change.significant, change.p_value) == ("strong", True, 0.001)
     before, after = (" ".join(part).split() for part in (chapters.text[:20], chapters.text[20:]))
     assert all(after.count(w) / len(after) > before.count(w) / len(before) for w in change.more)
 
@@ -53,11 +53,21 @@ def test_scores_follow_the_formula():
     assert scores[:2] + scores[11:] == [None] * 3
 
 
-def test_shuffled_chapters_are_seldom_significant():
+def test_shuffled_chapters_seldom_pass_for_more_than_chance():
     """A chapter's windows are alike, which shuffling single windows would take for change."""
     chapters = book(("Ann", 8), ("Bob", 8), ("Cy", 8))
     shuffles = (read_corpus(chapters.sample(frac=1, random_state=seed)) for seed in range(30))
-    assert sum(style_changes(each).changes[0].significant for each in shuffles) <= 4
+    assert sum(style_changes(each).changes[0].p_value <= 0.05 for each in shuffles) <= 4
+
+
+def test_a_change_of_subject_is_more_than_chance_but_not_significant():
+    chapters = book(("Ann", 30))
+    chapters.loc[15:, "text"] += " harpoon whale deck mast sail rope tide gull crew oar" * 3
+    result = style_changes(read_corpus(chapters))
+    change = result.changes[0]
+    assert (change.id, change.p_value) == ("16", 0.001)
+    assert (change.size, change.significant) == ("usual", False)
+    assert change.score < result.threshold
 
 
 def test_a_text_that_never_varies_has_no_change():
@@ -113,5 +123,5 @@ def test_command(cli, model):
 
 
 def test_red_chamber_changes_after_chapter_80(data_dir):
-    change = style_changes(read_corpus(data_dir / "red_chamber.csv.gz")).changes[0]
-    assert abs(int(change.previous_id) - 80) <= 2 and change.significant
+    changes = style_changes(read_corpus(data_dir / "red_chamber.csv.gz")).changes
+    assert [change.previous_id for change in changes if change.significant] == ["80"]

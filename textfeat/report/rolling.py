@@ -13,7 +13,7 @@ from textfeat.report.page import Page
 from textfeat.report.text_charts import attribution_chart, changes_chart
 from textfeat.report.verdicts import closed_choice
 from textfeat.report.wording import counted, percent, series, short, source_name
-from textfeat.stylometry.changes import LEVEL, Change, Changes
+from textfeat.stylometry.changes import HEADLINES, Change, Changes
 from textfeat.stylometry.rolling import Attributed, Attribution
 from textfeat.stylometry.windows import as_corpus
 
@@ -102,32 +102,17 @@ def _turns(result: Attribution, corpus: Corpus) -> str:
 
 
 def _changes(result: Changes, corpus: Corpus) -> tuple[list[str], dict[str, Any]]:
-    first, others = result.changes[0], result.changes[1:]
-    place = _place(first.position, corpus)
+    first = result.changes[0]
+    place, headline = _place(first.position, corpus), HEADLINES[first.size]
     way = f"{percent(first.position / result.length)} of the way through"
-    chance = (
-        "With its passages shuffled, the text shows a change as strong in "
-        f"{percent(first.p_value)} of the trials (p = {first.p_value:.3f})."
+    finding = (
+        [f"{headline}.", f"The strongest candidate is {place}, {way}. {result.meaning}"]
+        if first.size == "usual"
+        else [f"{headline} {place}.", f"That is {way}. {result.meaning}"]
     )
-    if first.significant:
-        further = f" The test also finds {counted(len(others), 'weaker change')}."
-        finding = [
-            f"The style changes most {place}.",
-            f"That is {way}. {chance}{further if others else ''}",
-            "A new subject or narrator changes style, as a new hand does. The test shows that the "
-            "two sides differ, and not why.",
-        ]
-    else:
-        finding = [
-            "No significant change of style was found.",
-            f"The strongest candidate is {place}, {way}. {chance}",
-            "That does not prove a single hand: a short insertion, or two hands that take turns, "
-            "can escape the test.",
-        ]
     return finding, {
         "chart": changes_chart(result),
         "windows": _windows(result),
-        "level": LEVEL,
         "places": [_place(change.position, corpus) for change in result.changes],
         "quotes": [_around(change, corpus) for change in result.changes],
     }

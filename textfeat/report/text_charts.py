@@ -49,9 +49,10 @@ def changes_chart(result: Changes) -> Figure:
     places, scores = np.array(scored).T
     axes.plot(places, scores, color=COLOURS[0])
     axes.axhline(result.threshold, color=GREY, linestyle="--", linewidth=1)
-    top = 1.18 * max(scores.max(), result.threshold, 1)
-    found = [change.position for change in result.changes if change.significant]
-    axes.vlines(found, 0, top, colors=[COLOURS[1], *[INK] * len(found)], linewidth=1)
+    top = 1.18 * max(scores.max(), result.threshold)
+    found = [change.position for change in result.changes]
+    hues = [{"strong": COLOURS[1], "moderate": INK}.get(each.size, GREY) for each in result.changes]
+    axes.vlines(found, 0, top, colors=hues, linewidth=1)
     axes.set(ylim=(0, top), ylabel="Difference of before and after")
     _along(axes, result.windows)
     points = np.column_stack([found, np.full(len(found), 0.93 * top)])

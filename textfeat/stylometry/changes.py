@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from textfeat.corpus import Corpus
+from textfeat.corpus.passages import text_length
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.errors import InputError
@@ -13,7 +14,7 @@ from textfeat.stylometry.habits import Habits
 from textfeat.stylometry.options import token_settings
 from textfeat.stylometry.windows import Cut, Span, as_corpus
 
-LEVEL = 0.05  # the highest p-value of a significant change
+LEVEL = 0.05  # the highest p-value of a change that is more than chance
 PERMUTATIONS = 999
 
 _WINDOWS, _LENGTHS = 150, (350, 10**9)
@@ -21,6 +22,23 @@ _WORDS = 300
 _MOST_CHANGES = 5
 _MARGIN = 2  # windows on each side of a change
 _FEWEST_BLOCKS, _MOST_BLOCKS = 8, 30
+# Nearly every work changes by more than chance, as its scenes do, and the longer it is the more
+# that shows. About one in six scores 1 + _DRIFT * length / (length + _HALF_LENGTH) or more, in
+# all three languages; few reach _STRONG times as far above 1.
+_DRIFT, _HALF_LENGTH, _STRONG = 2.5, 40_000, 1.6
+_MEANINGS = {
+    "usual": "Works by one author often change as much. That does not prove a single hand: "
+    "a short text, a short insertion, or two hands that take turns can escape the test.",
+    "moderate": "About one in six works by one author changes as much, so this alone is no sign "
+    "of a second hand.",
+    "strong": "A single work seldom changes as much. A second hand would explain it, and so would "
+    "another work or genre by the same author.",
+}
+HEADLINES = {
+    "usual": "No unusual change of style was found",
+    "moderate": "The style changes moderately",
+    "strong": "The style changes strongly",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +54,8 @@ class Change:
     previous_id: str  # of the row that holds the character before
     score: float  # about 1 where nothing changes
     p_value: float
-    significant: bool
+    significant: bool  # whether it is strong
+    size: str  # usual, moderate or strong, as against the changes within single works
     more: list[str]  # the words that rise most
     less: list[str]  # and fall most
 
@@ -46,8 +65,13 @@ class Changes:
     length: int  # characters, like the window
     window: int
     windows: list[Scored]
-    threshold: float  # the score that the whole text's strongest change must pass
-    changes: list[Change]  # the strongest first, significant or not; then only significant ones
+    threshold: float  # the score from which a change in the whole text is strong
+    changes: list[Change]  # the strongest first; further ones only if they are more than chance
+
+    @property
+    def meaning(self) -> str:
+        """What a reader may conclude from the strongest change."""
+        return _MEANINGS[self.changes[0].size]
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,17 +118,20 @@ def style_changes(
         if best.p_value <= LEVEL:
             splits = (split(side) for side in sides if side.stop - side.start >= _FEWEST_BLOCKS)
             waiting += [each for each in splits if each.p_value <= LEVEL]
+    found.sort(key=lambda each: -each.scores.max())
+    length = sum(map(text_length, cut.texts))
+    drift = _DRIFT * length / (length + _HALF_LENGTH)
     scores = dict(enumerate(whole.scores.tolist(), _MARGIN))
     return Changes(
         cut.spans[-1].end,
         cut.window,
         [Scored(**vars(span), score=scores.get(at)) for at, span in enumerate(cut.spans)],
-        float(np.quantile(whole.by_chance, 1 - LEVEL, method="higher")),
-        [_change(each, cut, vectors, habits.ngrams.names()) for each in found],
+        max(1 + _STRONG * drift, float(np.quantile(whole.by_chance, 1 - LEVEL, method="higher"))),
+        [_change(each, cut, vectors, habits.ngrams.names(), drift) for each in found],
     )
 
 
-def _change(split: _Split, cut: Cut, vectors: Floats, words: Array) -> Change:
+def _change(split: _Split, cut: Cut, vectors: Floats, words: Array, drift: float) -> Change:
     before, after = vectors[split.part.start : split.at], vectors[split.at : split.part.stop]
     shifts, span = after.mean(axis=0) - before.mean(axis=0), cut.spans[split.at]
     more, less = (
@@ -113,7 +140,9 @@ def _change(split: _Split, cut: Cut, vectors: Floats, words: Array) -> Change:
     )
     place = span.start, span.id, span.offset, cut.spans[split.at - 1].last_id
     score, p_value = float(split.scores.max()), split.p_value
-    return Change(*place, score, p_value, p_value <= LEVEL, more, less)
+    is_usual = p_value > LEVEL or score < 1 + drift
+    size = "usual" if is_usual else "moderate" if score < 1 + _STRONG * drift else "strong"
+    return Change(*place, score, p_value, size == "strong", size, more, less)
 
 
 def _tested(vectors: Floats, rows: Array, random: np.random.Generator) -> tuple[Floats, Floats]:
