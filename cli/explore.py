@@ -14,7 +14,11 @@ exploring_options = options.group(
     "exploring",
     option("--unknown", "Treat this label as none.", "LABEL", multiple=True),
     option("--words", "The most frequent words to compare. Default: 200.", "N", type=int),
-    option("--distance", "The tree's, as for --model delta. Default: cosine.", "NAME"),
+    option(
+        "--distance",
+        "The tree's: cosine (default), burrows, argamon, eder, eder_simple or minmax.",
+        "NAME",
+    ),
     option("--map", "Default: pca.", type=options.choice(MAPS)),
 )
 
@@ -33,6 +37,7 @@ exploring_options = options.group(
 @exploring_options
 @options.reading_options
 @options.token_options
+@options.config_option
 @options.seed_option
 @options.running_options
 def command(

@@ -27,6 +27,7 @@ word_options = options.group(
 )
 @options.reading_options
 @word_options
+@options.config_option
 @options.running_options
 def command(
     corpus: tuple[Path, ...],

@@ -13,7 +13,7 @@ from textfeat.cli.options import PATH, Given, option
 from textfeat.cli.results import say_scores
 from textfeat.cli.terminal import say, say_json, say_table
 
-from textfeat.errors import UsageError
+from textfeat.errors import InputError, UsageError
 from textfeat.settings import FEATURE_OPTIONS, METRICS, MODELS, TOKEN_OPTIONS
 
 if TYPE_CHECKING:
@@ -79,15 +79,23 @@ def command(
     Without --grid, compares counts, TF-IDF, sublinear TF-IDF, bigrams, trigrams and style columns
     under lr and nb. Options outside --grid hold for every trial.
     """
-    from textfeat.store.saved import save
+    from textfeat.store.saved import is_saved, save
     from textfeat.tuning.tune import tune
 
     grid = _grid(searching.pop("grid", ()))
     lists = [Path(v) for name in ("stop_words", "user_dict") for v in grid.get(name, ()) if v]
     check_outputs([model_file, report, searching.get("study")], [*corpus, test, *lists], tokens)
+    for path in filter(is_saved, corpus):
+        raise InputError(
+            f"{path} holds no texts, and tune counts them anew for its settings. Name the corpus, "
+            f"or let `textfeat classify {path} --model lr` choose that model's parameter."
+        )
+    params = searching.get("params", ())
+    searching["params"] = dict(params)
+    if len(searching["params"]) < len(params):
+        raise UsageError("A --param is given twice. To compare values, use --grid NAME=A,B.")
     texts = read_texts(corpus, {"columns": features.get("columns")} | reading)
     tests = read_texts([test], reading_like(texts, reading)) if test else None
-    searching["params"] = dict(searching.get("params", ()))
     result = tune(texts, grid, test=tests, seed=seed, **searching, **tokens, **features)
     if model_file:
         save(result.model, model_file)

@@ -26,6 +26,7 @@ _MOST_ROWS = 50
 @click.option("-o", "--output", type=PATH, help="Write the verdicts as a table.")
 @options.reading_options
 @options.token_options
+@options.config_option
 @options.running_options
 def command(
     known: Path,

@@ -48,6 +48,21 @@ def test_a_trial_scores_what_classify_scores(grid, options):
             assert trial.score("log_loss") == pytest.approx(scores.log_loss)
 
 
+def test_a_text_in_another_language_is_an_error_as_in_classify():
+    frame = FRAME.copy()
+    frame.loc[0, "text"] = "Это совсем другой язык. " * 15 + " ".join(FRAME.text[1].split()[:3])
+    corpus = read_corpus(frame)
+    [trial] = tune(corpus, {"alpha": [0.1]}, test=corpus).ranking
+    scores = classify(corpus, model="nb", params={"alpha": 0.1}).scores
+    assert scores.unpredicted == 1
+    assert trial.score("log_loss") == pytest.approx(scores.log_loss)
+
+
+def test_a_feature_file_is_refused_with_what_to_do(run, cli):
+    cli("vectorize", "corpus.csv")
+    assert "textfeat classify features.npz" in cli("tune", "features.npz", status=1).err
+
+
 def test_the_winner_is_saved_as_classify_would_save_it(run, cli):
     best = run("--grid ngram=1,1-2 --grid alpha=0.1,1 --save a.model --json").json["best"]
     own = "--model", "nb", "--ngram", best["ngram"], "--param", f"alpha={best['alpha']}"
@@ -115,6 +130,9 @@ def test_settings_that_cannot_run_are_named(run):
         ("--grid alpha=1,-1", "positive number"),
         ("--grid alpha=", "no values"),
         ("--grid alpha=1 --grid alpha=2", "twice"),
+        ("--param alpha=1 --param alpha=2", "twice"),
+        ("--char-ngram 2 --token-pattern a", "only character n-grams"),
+        ("--char-ngram 2 --tokenizer whitespace", "only character n-grams"),
         ("--grid alpha=0.1..1", "--trials"),
         ("--grid alpha=1..0.1 --trials 2", "lower first"),
         ("--grid alpha=1 --model lr", "parameter of nb"),

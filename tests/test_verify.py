@@ -44,7 +44,7 @@ def test_a_verdict_does_not_depend_on_the_other_texts():
 def test_too_few_imposters(authors, caplog):
     found = verdicts(KNOWN[KNOWN.author.isin(authors)], OWN)
     assert all(each.verdict == "undecided" and "too few imposters" in each.note for each in found)
-    assert "too few imposters" in caplog.text
+    assert "too few imposters" in caplog.text and "Add texts by other writers" in caplog.text
 
 
 def test_losing_to_a_single_imposter_is_still_a_no():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
-from textfeat.errors import InputError, UsageError, unknown_name
+from textfeat.errors import UsageError, unknown_name
 from textfeat.steps import Column, parse_columns
 
 TOKENIZERS = ("default", "sklearn", "jieba", "whitespace")
@@ -123,12 +123,12 @@ class Settings:
         _check_orders("--char-ngram", self.char_ngram)
         _check_frequency("--min-df", self.min_df)
         _check_frequency("--max-df", self.max_df)
-        _check_count("--min-count", self.min_count)
+        check_count("--min-count", self.min_count)
         for option, columns in ("--max-features", self.max_features), ("--hash", self.hash):
             if columns is not None:
-                _check_count(option, columns, least=max(len(self.orders), 1))
+                check_count(option, columns, least=max(len(self.orders), 1))
         if type(self.min_df) is type(self.max_df) and self.min_df > self.max_df:
-            raise InputError(f"--min-df {self.min_df} is above --max-df {self.max_df}.")
+            raise UsageError(f"--min-df {self.min_df} is above --max-df {self.max_df}.")
         if self.hash and self.hash > MAX_HASH:
             raise UsageError(f"--hash is at most {MAX_HASH:,}.")
         if self.hash and self.limits:
@@ -178,8 +178,10 @@ class Settings:
         for name in "ngram", "char_ngram":
             if isinstance(options.get(name), int):
                 options[name] = (options[name],) * 2
-        if options.get("char_ngram"):
-            options.setdefault("ngram", None)
+        # Stored settings always name `ngram`, so they are spared this check.
+        if options.get("char_ngram") and "ngram" not in options:
+            _check_no_word_splitting(options)
+            options["ngram"] = None
         for name in options.keys() & set(SHAPE_OPTIONS):
             if isinstance(options[name], str):
                 written = options[name].lower().replace(" ", "")
@@ -204,6 +206,16 @@ FEATURE_OPTIONS = tuple(option.name for option in fields(Settings) if option.nam
 def method_and_count(written: str) -> tuple[str, int | None]:
     method, _, count = written.partition(":")
     return method, int(count) if count else None
+
+
+def _check_no_word_splitting(options: dict[str, Any]) -> None:
+    """The sklearn tokenizer has a use without words: it leaves the characters as written."""
+    has_tokenizer = options.get("tokenizer") in ("jieba", "whitespace")
+    if has_tokenizer or options.get("token_pattern") is not None:
+        raise UsageError(
+            f"{'--tokenizer' if has_tokenizer else '--token-pattern'} splits text into words, "
+            "and only character n-grams were asked for. Add --ngram 1, or leave it out."
+        )
 
 
 def _check_method(option: str, written: object, methods: tuple[str, ...]) -> None:
@@ -240,6 +252,6 @@ def _check_frequency(option: str, value: object) -> None:
         raise UsageError(f"{option} {value}: give a number of texts, or a share from 0.0 to 1.0.")
 
 
-def _check_count(option: str, value: object, least: int = 1) -> None:
+def check_count(option: str, value: object, least: int = 1) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise UsageError(f"{option} {value}: give a whole number, {least} or more.")

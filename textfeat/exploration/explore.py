@@ -21,12 +21,10 @@ from textfeat.exploration.habits import Habits, find_habits
 from textfeat.exploration.leaves import COMPARED, choose_leaves
 from textfeat.exploration.likeness import TextMap, Tree, make_map, make_tree, relative
 from textfeat.exploration.sampling import balanced_sample
-from textfeat.features.notices import notice_mixed_scripts
-from textfeat.features.options import make_settings
 from textfeat.features.style.table import style_columns
 from textfeat.models.distances import distance_name
 from textfeat.models.rows import totals_by
-from textfeat.settings import TOKEN_OPTIONS, TokenSettings
+from textfeat.stylometry.options import token_settings
 
 _MEASURED, _MAPPED, _COMMON = 3000, 1000, 30
 _MOST_WORDS = 5000
@@ -77,14 +75,17 @@ def explore(
     **options: Any,
 ) -> Exploration:
     """`options` are token options, such as `lemma=True`. Labels in `unknown` count as none."""
-    settings, distance = _checked(words, map, options), distance_name(distance)
     if not isinstance(corpus, Corpus):
         raise InputError(f"Expected a Corpus from read_corpus, but got {type(corpus).__name__}.")
+    if map not in MAPS:
+        raise unknown_name("map", map, MAPS)
+    if not (isinstance(words, int | np.integer) and 2 <= words <= _MOST_WORDS):
+        raise UsageError(f"--words {words}: give a whole number from 2 to {_MOST_WORDS:,}.")
+    distance, settings = distance_name(distance), token_settings(corpus.texts, options, marks=False)
     rows, classes, class_of = _labelled(corpus, [unknown] if isinstance(unknown, str) else unknown)
     # Two authors may each have a work called Poems.
     titles = zip(class_of, rows.groups, strict=True)
     works = work_numbers([group and f"{own} {group}" for own, group in titles], len(rows))
-    notice_mixed_scripts(corpus.texts, settings)
     tokens = Tokenizer(corpus.texts, settings).words()
     filled = np.flatnonzero(tokens.ids.lengths)
     if not len(filled):
@@ -121,16 +122,6 @@ def explore(
         map=make_map(relative(counts[mapped], columns), mapped, class_of, works, map, seed),
         tree=make_tree(relative(by_leaf, columns), leaves, distance),
     )
-
-
-def _checked(words: int, map: str, options: dict[str, Any]) -> TokenSettings:
-    if map not in MAPS:
-        raise unknown_name("map", map, MAPS)
-    if not (isinstance(words, int | np.integer) and 2 <= words <= _MOST_WORDS):
-        raise UsageError(f"--words {words}: give a whole number from 2 to {_MOST_WORDS:,}.")
-    for name in options.keys() - set(TOKEN_OPTIONS):
-        raise unknown_name("option", name, TOKEN_OPTIONS)
-    return make_settings(**{"fold_marks": True, **options}).tokens
 
 
 def _labelled(corpus: Corpus, unknown: Sequence[str]) -> tuple[Dataset, list[str], Array]:

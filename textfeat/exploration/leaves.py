@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from textfeat.engine.compiled import Array
-from textfeat.exploration.sampling import balanced_sample, places_in_class
+from textfeat.exploration.sampling import balanced_sample
+from textfeat.models.slices import places
 
 FEWEST = 3  # texts to compare: the z-scores of two are opposites, whatever they say
 COMPARED = 100  # classes: the largest
@@ -60,5 +61,5 @@ def _batches(owners: Array, most: int) -> Array:
     sizes = np.bincount(owners + 1)
     size = max(int(np.median(sizes[1:])) // most, 1)
     counts = (sizes // size).clip(1, most)
-    batches = places_in_class(owners) * counts[owners + 1] // sizes[owners + 1]
-    return np.where(places_in_class(owners * most + batches) < size, batches, -1)
+    batches = places(owners) * counts[owners + 1] // sizes[owners + 1]
+    return np.where(places(owners * most + batches) < size, batches, -1)

@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from textfeat.engine.compiled import Array, Floats
 from textfeat.exploration.leaves import FEWEST, Leaves
+from textfeat.features.reduction import tsne
 from textfeat.models.distances import delta_distances
 
 
@@ -49,11 +50,8 @@ def make_map(
     scores = (rates - rates.mean(axis=0)) / rates.std(axis=0)
     # At unit length, as Cosine Delta takes them: short texts would otherwise fill the picture.
     scores /= np.linalg.norm(scores, axis=1, keepdims=True).clip(1e-12)
-    distances = squareform(pdist(scores))
-    points, explained = _principal_components(scores)
-    if method == "tsne":
-        points, explained = _tsne(distances, points, seed), []
-    agreement = _agreement(distances, classes[rows], works[rows])
+    points, explained = (tsne(scores, seed), []) if method == "tsne" else _components(scores)
+    agreement = _agreement(squareform(pdist(scores)), classes[rows], works[rows])
     return TextMap(method, rows, points, explained, agreement)
 
 
@@ -75,27 +73,13 @@ def _comparable(rates: Floats) -> bool:
     return len(rates) >= FEWEST and bool(np.ptp(rates, axis=0).any())
 
 
-def _principal_components(scores: Floats) -> tuple[Floats, list[float]]:
+def _components(scores: Floats) -> tuple[Floats, list[float]]:
     scores = np.pad(scores - scores.mean(axis=0), ((0, 0), (0, 1)))  # One word gives two axes.
     left, sizes, _ = np.linalg.svd(scores, full_matrices=False)
     points = left[:, :2] * sizes[:2]
     # An axis has no direction of its own, so the first text's side settles it.
     points *= np.where(points[0] > 0, -1, 1)
     return points, (sizes[:2] ** 2 / (sizes**2).sum()).tolist()
-
-
-def _tsne(distances: Floats, start: Floats, seed: int) -> Floats:
-    from sklearn.manifold import TSNE
-    from threadpoolctl import threadpool_limits
-
-    embedding = TSNE(
-        perplexity=float(np.clip((len(start) - 1) / 3, 1, 30)),
-        metric="precomputed",
-        init=start / start[:, 0].std() * 1e-4,
-        random_state=seed % 2**32,
-    )
-    with threadpool_limits(1):  # The order of its sums, and so the picture, follows the threads.
-        return np.asarray(embedding.fit_transform(distances), float)
 
 
 def _agreement(distances: Floats, classes: Array, works: Array) -> Agreement | None:

@@ -88,6 +88,16 @@ class Reduction:
         return model
 
 
+def tsne(points: Floats, seed: int) -> Floats:
+    """Places on a map for three or more points, not all alike."""
+    from sklearn.manifold import TSNE
+
+    perplexity = float(np.clip((len(points) - 1) / 3, 1, 30))
+    model = TSNE(perplexity=perplexity, max_iter=500, random_state=Fitting(seed=seed).random_state)
+    with reproducibly():  # The added column gives points on a line their second axis.
+        return np.asarray(model.fit_transform(np.pad(points, ((0, 0), (0, 1)))), float)
+
+
 def _topic_model(count: int, seed: int) -> Any:
     from sklearn.decomposition import LatentDirichletAllocation
 

@@ -1,5 +1,6 @@
 """Nearest neighbours by cosine similarity."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,15 +29,20 @@ class Neighbours:
         return cls(known, rows.classes.astype(np.int32), min(int(k), len(lengths)))
 
     def scores(self, matrix: csr_matrix) -> Floats:
+        return np.asarray(self.votes(matrix, [self.k])[0])
+
+    def votes(self, matrix: csr_matrix, counts: Sequence[int]) -> Floats:
+        """The scores with each of these numbers of neighbours. Measuring is most of the work."""
         products = Linear.plain(self.known, np.zeros(len(self.classes)))
         step = max(_SIMILARITIES_AT_ONCE // len(self.classes), 1)
 
         def vote(start: int) -> Floats:
             similarities = products.scores(matrix[start : start + step])
-            nearest = np.argpartition(similarities, -self.k, axis=1)[:, -self.k :]
-            votes = np.zeros((len(nearest), self.classes.max() + 1))
-            rows = np.arange(len(nearest))[:, None]
-            np.add.at(votes, (rows, self.classes[nearest]), similarities[rows, nearest].clip(0))
-            return np.asarray(votes / votes.sum(axis=1, keepdims=True).clip(1e-12))
+            rows = np.arange(len(similarities))[:, None]
+            votes = np.zeros((len(counts), len(rows), self.classes.max() + 1))
+            for own, k in zip(votes, counts, strict=True):
+                nearest = np.argpartition(similarities, -k, axis=1)[:, -k:]
+                np.add.at(own, (rows, self.classes[nearest]), similarities[rows, nearest].clip(0))
+            return np.asarray(votes / votes.sum(axis=2, keepdims=True).clip(1e-12))
 
-        return np.vstack(in_threads(vote, range(0, max(matrix.shape[0], 1), step)))
+        return np.hstack(in_threads(vote, range(0, max(matrix.shape[0], 1), step)))

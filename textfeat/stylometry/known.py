@@ -20,7 +20,7 @@ from textfeat.evaluation.leaks import Relations
 from textfeat.models.slices import Slices, even_sample
 from textfeat.settings import TokenSettings
 from textfeat.stylometry.lineup import Lineup
-from textfeat.stylometry.options import token_settings
+from textfeat.stylometry.options import has_letters, token_settings
 from textfeat.stylometry.register import SAME_KIND, Register
 
 LONGEST_SLICE, SHORTEST_SLICE = 5600, 350  # characters: about 1,000 words, and 60
@@ -44,7 +44,7 @@ class Known:
     def of(cls, rows: Dataset, author: str | None, options: Mapping[str, Any]) -> "Known":
         """From labelled texts."""
         assert isinstance(rows.content, list)
-        if not any(character.isalpha() for text in rows.content for character in text):
+        if not any(map(has_letters, rows.content)):
             raise InputError(f"{rows.name} has no words in its labelled rows.")
         settings = token_settings(rows.content, options, marks=True)
         names, classes = numbered(rows.labels, [_author(author, rows)])

@@ -16,6 +16,10 @@ def token_settings(texts: Sequence[str], options: Mapping[str, Any], marks: bool
         raise unknown_name("option", name, TOKEN_OPTIONS)
     settings = make_settings(**{"fold_marks": True, **options}).tokens
     notice_mixed_scripts(texts, settings)
-    return replace(
-        settings, punctuation=options.get("punctuation", marks and settings.knows_chinese)
-    )
+    marks = options.get("punctuation", marks and settings.knows_chinese)
+    return replace(settings, punctuation=marks)
+
+
+def has_letters(text: str) -> bool:
+    """Numbers and marks alone show no style."""
+    return any(map(str.isalpha, text))

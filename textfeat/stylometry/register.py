@@ -10,6 +10,7 @@ from textfeat.engine.ngrams import Ngrams
 from textfeat.engine.tokens import Tokens
 from textfeat.models.ridge import balanced
 from textfeat.stylometry.habits import highest
+from textfeat.stylometry.options import has_letters
 
 # About how far a thousand words lie from their own author's centre, in each of three languages.
 SAME_KIND = 0.06
@@ -28,7 +29,7 @@ class Register:
     def fit(cls, tokens: Tokens, classes: Array, works: Array) -> "Register":
         """From everyone's slices. The author is class 0, and has two or more."""
         counts, own = count(tokens, (1, 1), " "), np.flatnonzero(classes == 0)
-        is_word = np.array([any(map(str.isalpha, name)) for name in counts.ngrams.names()], bool)
+        is_word = np.array(list(map(has_letters, counts.ngrams.names())), bool)
         # By the share of slices that hold them, which no one work's names can raise far.
         words = counts.ngrams.take(
             highest((counts.matrix > 0).T @ balanced(classes) * is_word, _WORDS)

@@ -10,6 +10,7 @@ from textfeat.corpus.passages import cut_passages, text_length
 from textfeat.engine.compiled import Array
 from textfeat.engine.ragged import string_offsets
 from textfeat.errors import InputError, UsageError
+from textfeat.stylometry.options import has_letters
 
 _SHORTEST = 50  # characters
 _MOST_WINDOWS = 5000
@@ -39,7 +40,7 @@ class Cut:
 
         By default there are `aim` of them, with a `text_length` within `lengths`.
         """
-        if not any(character.isalpha() for text in corpus.texts for character in text):
+        if not any(map(has_letters, corpus.texts)):
             raise InputError(f"{corpus.name} has no words.")
         total = sum(map(len, corpus.texts))
         width = sum(map(text_length, corpus.texts)) / total
@@ -60,16 +61,9 @@ class Cut:
         bounds = list(pairwise([*edges, len(pieces.texts)]))
         starts, ends = offsets[np.transpose(bounds)]
         rows, lasts = (np.searchsorted(row_starts, at, "right") - 1 for at in (starts, ends - 1))
-        spans = [
-            Span(
-                int(start),
-                int(end),
-                corpus.ids[row],
-                int(start - row_starts[row]),
-                corpus.ids[last],
-            )
-            for start, end, row, last in zip(starts, ends, rows, lasts, strict=True)
-        ]
+        ids, within = corpus.ids, starts - row_starts[rows]
+        places = np.column_stack([starts, ends, rows, within, lasts]).tolist()
+        spans = [Span(start, end, ids[row], at, ids[last]) for start, end, row, at, last in places]
         return cls(spans, ["\n".join(pieces.texts[a:b]) for a, b in bounds], rows, window)
 
 

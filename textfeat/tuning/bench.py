@@ -1,7 +1,7 @@
 """Scoring points of a space on the same folds, with nothing computed twice that can be shared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
@@ -48,7 +48,8 @@ class Bench:
         return np.flatnonzero(~held & ~aside), np.flatnonzero(held)
 
     def fold(self, recipe: Recipe, sides: tuple[Array, Array]) -> Fold:
-        return Fold.of(recipe, self.counts.of(recipe), self.truth, self.works, sides, self.seed)
+        fold = Fold.of(recipe, self.counts.of(recipe), self.truth, self.works, sides, self.seed)
+        return replace(fold, seen=fold.seen & self.counts.readable(recipe)[sides[1]])
 
     def run(
         self, points: Sequence[Point], folds: int | None = None, stage: str | None = None
@@ -62,7 +63,8 @@ class Bench:
             try:
                 recipe = self.space.recipe(point)
                 if not all(self.study.get(key, fold) for fold in numbers):
-                    self.counts.of(recipe)  # here, where it has all the threads
+                    self.counts.of(recipe)  # here, where they have all the threads
+                    self.counts.readable(recipe)
                     by_view.setdefault(view_of(recipe), {})[key] = recipe
             except (InputError, UsageError) as error:
                 errors[key] = str(error)

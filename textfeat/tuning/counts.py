@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from textfeat.corpus.values import table_of
+from textfeat.engine.compiled import Array
 from textfeat.engine.ngrams import Ngrams
 from textfeat.features.counted import Counted, count_texts
 from textfeat.models.recipes import Recipe
-from textfeat.settings import Orders, Settings
+from textfeat.models.screen import Screen
+from textfeat.settings import Orders, Settings, TokenSettings
 from textfeat.tuning.space import Space
 
 # The settings that change what is counted. All others are fitted on the counts.
@@ -16,9 +19,18 @@ _COUNTING = (
 
 
 class Counts:
-    def __init__(self, texts: list[str], space: Space) -> None:
-        self._texts, self._space = texts, space
+    def __init__(self, texts: list[str], space: Space, folds: Array) -> None:
+        self._texts, self._space, self._folds = texts, space, folds
         self._counted: dict[Settings, Counted] = {}
+        self._readable: dict[TokenSettings, Array] = {}
+
+    def readable(self, recipe: Recipe) -> Array:
+        """Flags for the texts that the other folds can judge: not those in another language."""
+        if (tokens := recipe.sources[0].tokens) not in self._readable:
+            reasons = Screen.held_out_reasons(self._texts, tokens, self._folds)
+            has_values = table_of(self._texts).filled(len(reasons))
+            self._readable[tokens] = has_values | [not reason for reason in reasons]
+        return self._readable[tokens]
 
     def of(self, recipe: Recipe) -> Counted:
         """Counts that hold the recipe's features, and perhaps those of other trials."""

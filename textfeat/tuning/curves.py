@@ -10,6 +10,7 @@ import numpy as np
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.threads import in_threads
 from textfeat.errors import InputError, UsageError
+from textfeat.models.slices import places
 from textfeat.tuning.axes import Point, Range, is_number
 from textfeat.tuning.bench import Bench
 
@@ -64,8 +65,7 @@ def _part(bench: Bench, rows: Array, share: float) -> Array:
     chance = np.random.default_rng(bench.seed).random(bench.works.max() + 1)
     rows = rows[np.lexsort((chance[bench.works[rows]], bench.truth[rows]))]
     classes = bench.truth[rows]
-    places = np.arange(len(rows)) - np.searchsorted(classes, classes)
-    return np.sort(rows[places < share * np.bincount(classes)[classes]])
+    return np.sort(rows[places(classes) < share * np.bincount(classes)[classes]])
 
 
 def _scores(

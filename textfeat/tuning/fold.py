@@ -16,7 +16,6 @@ from textfeat.models.members import fit_members
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.recipes import Recipe
 from textfeat.models.rows import TrainingRows
-from textfeat.tuning.neighbours import votes
 
 
 class FoldScore(NamedTuple):
@@ -60,11 +59,12 @@ class Fold:
         scorers = (recipe.learners[0].fit(self.known) for recipe in recipes)
         if all(recipe.name == "knn" for recipe in recipes):
             first = cast(Neighbours, next(scorers))
-            return votes(first, [first.k, *(cast(Neighbours, s).k for s in scorers)], self.matrix)
+            counts = [first.k, *(cast(Neighbours, each).k for each in scorers)]
+            return list(first.votes(self.matrix, counts))
         return [scorer.scores(self.matrix) for scorer in scorers]
 
     def score(self, recipe: Recipe, output: Floats, rows: slice = slice(None)) -> FoldScore:
-        """As in `classify`, a text in which nothing is known gets the priors and is an error."""
+        """As in `classify`, a text that gives no evidence gets the priors and is an error."""
         truth, works, seen = self.truth[rows], self.works[rows], self.seen[rows]
         priors = np.bincount(self.known.classes) / len(self.known.classes)
         held = HeldOut(output[None, rows], truth, np.arange(len(truth)), works)

@@ -7,8 +7,8 @@ import numpy as np
 
 from textfeat.engine.compiled import Array, Floats
 from textfeat.errors import InputError
-from textfeat.features.fitting import Fitting, reproducibly
-from textfeat.features.reduction import Reduction
+from textfeat.features.fitting import Fitting
+from textfeat.features.reduction import Reduction, tsne
 from textfeat.features.shaped import fit_view
 from textfeat.settings import method_and_count
 from textfeat.tuning.axes import Point
@@ -49,14 +49,5 @@ def reduced_maps(bench: Bench, point: Point) -> Maps | None:
     for name in searched[:3] if len(searched) > 1 else [f"{method}:{size}" for size in sizes]:
         with suppress(InputError):
             reduction = Reduction.fit(matrix, *method_and_count(name), fitting)
-            places[name] = _tsne(reduction.apply(matrix).toarray(), fitting.random_state)
+            places[name] = tsne(reduction.apply(matrix).toarray(), bench.seed)
     return Maps(bench.truth[rows], matrix.shape[1], explained, places)
-
-
-def _tsne(points: Floats, seed: int) -> Floats:
-    from sklearn.manifold import TSNE
-
-    perplexity = min(30, (len(points) - 1) / 3)
-    model = TSNE(perplexity=perplexity, init="random", max_iter=500, random_state=seed)
-    with reproducibly():
-        return np.asarray(model.fit_transform(points))

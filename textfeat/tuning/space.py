@@ -160,7 +160,7 @@ def _models(listed: Axis, parameters: Sequence[str]) -> list[str]:
         if model == "auto":
             raise UsageError(
                 "--model auto is a fixed blend, with nothing to search. "
-                "Choose another model, or score the blend with classify."
+                "Leave --model out, or score the blend with `textfeat classify`."
             )
         if model not in _PARAMETERS:
             raise unknown_name("model", model, MODELS[1:])

@@ -50,10 +50,3 @@ class Trial:
 
     def _values(self, metric: str) -> list[float]:
         return [getattr(fold, metric) for fold in self.folds]
-
-
-def ranked(trials: Sequence[Trial], metric: str) -> list[Trial]:
-    """The best first, and those that did not finish last. Log loss settles ties, then the order."""
-    return sorted(
-        trials, key=lambda t: (bool(t.error), t.pruned, t.loss(metric), t.loss("log_loss"))
-    )

@@ -1,10 +1,9 @@
 """The whole job: search, score the winner on texts that the search never saw, and train it."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ from textfeat.evaluation.scores import Scores
 from textfeat.evaluation.training import Training
 from textfeat.features.options import chosen_table
 from textfeat.models.model import Model
-from textfeat.settings import METRICS
+from textfeat.settings import METRICS, check_count
 from textfeat.store.atomic import check_output
 from textfeat.tuning import hyperband
 from textfeat.tuning.axes import Point, described
@@ -34,7 +33,7 @@ from textfeat.tuning.bench import Bench
 from textfeat.tuning.counts import Counts
 from textfeat.tuning.space import Space
 from textfeat.tuning.study import Study
-from textfeat.tuning.trial import Trial, ranked
+from textfeat.tuning.trial import Trial
 
 _HOLDOUT = 0.2
 _log = logging.getLogger(__name__)
@@ -140,7 +139,9 @@ def tune(
 
     The winner is scored on `test`, or else on a `holdout` share of the works (a fifth).
     """
-    _check(corpus, test, trials, holdout, metric, folds)
+    for given in corpus, corpus if test is None else test:
+        require_type(given, (Corpus,), "a search counts the texts anew, so use read_corpus")
+    _check(trials, holdout, metric, folds, has_test=test is not None)
     table = chosen_table(table_of(corpus.texts), options)
     corpus = replace(corpus, texts=with_table(corpus.texts, table))
     options.pop("columns", None)
@@ -168,10 +169,7 @@ def tune(
         history = hyperband.search(bench, trials, metric)
     else:
         history = bench.run(points, stage="Searching")
-    rows: dict[str, Trial] = {}
-    for trial in ranked(history, metric):
-        rows.setdefault(repr(trial.settings) if trials else space.row_of(trial.settings), trial)
-    ranking = list(rows.values())
+    ranking = _ranking(history, metric, repr if trials else space.row_of)
     notes += _failures(ranking)
     return Tuning(
         history,
@@ -190,23 +188,16 @@ def tune(
 
 
 def _check(
-    corpus: object,
-    test: object,
-    trials: int | None,
-    holdout: float | None,
-    metric: str,
-    folds: int | None,
+    trials: int | None, holdout: float | None, metric: str, folds: int | None, has_test: bool
 ) -> None:
-    for given in corpus, corpus if test is None else test:
-        require_type(given, (Corpus,), "read_corpus gives one")
     if metric not in METRICS:
         raise unknown_name("metric", metric, METRICS)
     for option, value, least in ("--trials", trials, 1), ("--folds", folds, 2):
-        if value is not None and not (isinstance(value, Integral) and value >= least):
-            raise UsageError(f"{option} {value}: give a whole number, {least} or more.")
+        if value is not None:
+            check_count(option, value, least)
     if holdout is not None and not 0 < holdout < 1:
         raise UsageError(f"--holdout {holdout}: give a share between 0 and 1.")
-    if holdout and test is not None:
+    if holdout and has_test:
         raise UsageError("--holdout does not go with --test: either one scores the winner.")
     if trials:
         hyperband.library()
@@ -261,10 +252,18 @@ def _bench(
         "another --metric": metric,
         "another search space": [space, space.word_lists()],
     }
-    study = Study(path, made_from)
-    return Bench(
-        space, Counts(rows.content, space), classes, truth, relations.units, assigned, seed, study
-    )
+    counts, study = Counts(rows.content, space, assigned), Study(path, made_from)
+    return Bench(space, counts, classes, truth, relations.units, assigned, seed, study)
+
+
+def _ranking(history: list[Trial], metric: str, row_of: Callable[[Point], str]) -> list[Trial]:
+    """Each row's best trial. Those that did not finish come last, and log loss settles ties."""
+    rows: dict[str, Trial] = {}
+    for trial in sorted(
+        history, key=lambda t: (bool(t.error), t.pruned, t.loss(metric), t.loss("log_loss"))
+    ):
+        rows.setdefault(row_of(trial.settings), trial)
+    return list(rows.values())
 
 
 def _failures(ranking: Sequence[Trial]) -> list[str]:
