@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 LANGUAGES := en zh ru
 
-.PHONY: demo test lint
+.PHONY: install demo test lint wheel docs
+
+install: $(BIN)/.installed
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -29,3 +31,9 @@ lint: $(BIN)/.installed
 	rm -rf build/typed && mkdir -p build/typed
 	cp -R textfeat build/typed/ && cp -R cli corpora build/typed/textfeat/
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache textfeat
+
+wheel:
+	PYTHON=$(PYTHON) .ci/wheel
+
+docs: $(BIN)/.installed
+	$(BIN)/python docs/make_cli.py

@@ -3,6 +3,7 @@
 Commands import the library inside their bodies, so that `--help` loads none of it.
 """
 
+import logging
 import os
 import signal
 import sys
@@ -14,6 +15,7 @@ from textfeat.cli import (
     inspect,
     predict,
     rolling,
+    samples,
     style,
     tokenize,
     tune,
@@ -37,12 +39,16 @@ from textfeat.errors import InputError, UsageError
         style.command,
         explore.command,
         inspect.command,
+        samples.command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="textfeat")
 def textfeat() -> None:
-    """Turn English, Chinese and Russian text into sparse features, and tell who wrote it."""
+    """Turn English, Chinese and Russian text into sparse features, and tell who wrote it.
+
+    To try it, run `textfeat samples`, then `textfeat classify samples/en.csv`.
+    """
 
 
 def run(arguments: list[str]) -> int:
@@ -71,6 +77,8 @@ def main() -> None:
         sys.exit("Error: standard output is closed.")
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # Without a writable home, Matplotlib turns to a temporary folder, and says so at length.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     # As an exception, so that a half-written output is cleared away.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if status := run(sys.argv[1:]):

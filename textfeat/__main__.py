@@ -1,5 +1,17 @@
-"""`python -m textfeat`."""
+"""The `textfeat` command, and `python -m textfeat`."""
 
-from textfeat.cli import main
+import sys
 
-main()
+
+def main() -> None:
+    try:
+        # In here, so that Ctrl-C during the imports shows no traceback.
+        from textfeat import cli
+
+        cli.main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()
