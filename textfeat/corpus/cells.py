@@ -1,32 +1,32 @@
 """Splitting delimited text into cells, with every row as wide as the header."""
 
+import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from textfeat.corpus import limits
-from textfeat.corpus.quoting import QUOTED_CELL, line_at
+from textfeat.corpus.quoting import QUOTED_CELL, Dialect
 from textfeat.errors import InputError
 
 
-def written_rows(
-    data: bytes, start: int, separators: bytes, *, quoted: bool
-) -> Iterator[re.Match[bytes]]:
+def written_rows(data: bytes, separators: bytes, *, quoted: bool) -> Iterator[re.Match[bytes]]:
     """A match for each row as it is written. A row ends at a line end outside quotes."""
     marks = re.escape(separators)
     cell = rb"(?:%s(?![^\n %s]))?[^\n%s]*+" % (QUOTED_CELL, marks, marks)
     row = rb"%s(?:[%s]%s)*+" % (cell, marks, cell) if quoted else rb".*"
-    return re.compile(rb"^" + row, re.MULTILINE).finditer(data, start)
+    return re.compile(rb"^" + row, re.MULTILINE).finditer(data)
 
 
 def split_cells(
-    data: bytes, start: int, separator: bytes, quoted: bool, width: int, name: str
+    data: bytes, dialect: Dialect, width: int, name: str, place: Callable[[int], str]
 ) -> list[Any]:
-    """Arrow columns of strings, each beginning with its header."""
+    """Arrow columns of strings. `place` words a position for a message."""
     import pyarrow as pa
     from pyarrow import csv
 
+    separator, quoted = dialect.separator, dialect.quoted
     ragged: dict[bytes, int] = {}
 
     def on_ragged(row: Any) -> str:
@@ -43,21 +43,23 @@ def split_cells(
         invalid_row_handler=on_ragged,
     )
     as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    # Arrow would drop a byte-order mark that begins the first cell.
+    source = b"\n" + data if data.startswith(codecs.BOM_UTF8) else data
     # Small blocks are quicker, but a row must fit in one.
     for block in (8 * limits.MB, limits.DOCUMENT_BYTES):
         blocks = csv.ReadOptions(column_names=names, use_threads=False, block_size=block)
         with suppress(pa.ArrowInvalid):
-            stream = pa.BufferReader(pa.py_buffer(data)[start:])
+            stream = pa.BufferReader(source)
             return list(csv.read_csv(stream, blocks, parsing, as_text).columns)
         if ragged:
             break
 
     # Arrow counts rows, while people look for a line.
-    for row in written_rows(data, start, separator, quoted=quoted):
+    for row in written_rows(data, separator, quoted=quoted):
         limits.check_document(row.end() - row.start(), f"A row of {name}")
         if row[0] in ragged:
             raise InputError(
-                f"{name}, line {line_at(data, row.start())}: {ragged[row[0]]} cell(s) where the "
+                f"{place(row.start())}: {ragged[row[0]]} cell(s) where the "
                 f"header has {width}. Put quotes around a cell that holds {separator.decode()!r} "
                 "or a line break, or name another --separator."
             )

@@ -4,9 +4,13 @@ import codecs
 import logging
 import os
 import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from textfeat.corpus.files import name_of, read_bytes, reading
+from textfeat.corpus.limits import MB
+from textfeat.corpus.lines import count_lines, plain_lines
 from textfeat.errors import InputError, UsageError
 
 log = logging.getLogger(__name__)
@@ -18,6 +22,12 @@ _CANDIDATES = (
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 _SAMPLE = 200_000
+# No other encoding forms this long a run of UTF-8 by chance.
+_UTF8_RUN = re.compile(r"[^\0-\x7f\ufffd](?: ?[^\0-\x7f\ufffd]){19}")
+
+# Gives a file from its start, in blocks of a megabyte, each time it is called.
+Blocks = Callable[[], Iterator[bytes]]
+Notify = Callable[[str], object]
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
@@ -38,20 +48,68 @@ def check_encoding(encoding: str | None) -> None:
         ) from None
 
 
-def to_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
+def to_utf8(data: bytes, name: str, encoding: str | None, notify: Notify = log.info) -> bytes:
     """Valid UTF-8 with no byte-order mark and "\\n" for every line end."""
-    if data.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8"  # The file's own word outranks the option.
+
+    def blocks() -> Iterator[bytes]:
+        return (data[start : start + MB] for start in range(0, len(data), MB))
+
     if encoding not in (None, "utf-8") or not is_utf8(data):
-        data = _decode(data, name, encoding or _detect(data, name)).encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+        data = b"".join(transcoded(blocks(), name, find_encoding(blocks, name, encoding, notify)))
+    return plain_lines(data.removeprefix(codecs.BOM_UTF8))
+
+
+def find_encoding(blocks: Blocks, name: str, named: str | None, notify: Notify = log.info) -> str:
+    """A file's encoding. A damaged file has one too, and fails when it is decoded."""
+    first = next(blocks(), b"")
+    if first.startswith(codecs.BOM_UTF8):
+        return "utf-8"  # The file's own word outranks the option.
+    if named is not None:
+        return _with_byte_order(named, first)
+    if _UTF8_RUN.search(first[:_SAMPLE].decode(errors="replace")):
+        return "utf-8"
+    if not _has_zeros(first) and all(map(_is_valid_utf8, _whole_characters(blocks()))):
+        return "utf-8"
+    if _is_damaged_utf8(blocks(), first):
+        return "utf-8"
+    encoding = _detect(_sample(blocks(), first), name)
+    notify(f"{name}: read as {encoding}. If that is wrong, name its --encoding.")
+    return _with_byte_order(encoding, first)
+
+
+def transcoded(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """The blocks as UTF-8."""
+    decoder, lines, last = codecs.getincrementaldecoder(encoding)(), 1, b""
+    for block in chain(blocks, [b""]):
+        try:
+            utf8 = decoder.decode(block, final=not block).encode()
+        except UnicodeDecodeError as error:
+            before = error.object[: error.start].decode(encoding, "replace").encode()
+            raise _damage(
+                f"{name}, line {lines + count_lines([before], last)}", error, encoding
+            ) from None
+        lines, last = lines + count_lines([utf8], last), utf8[-1:]
+        yield utf8
+
+
+def check_utf8(data: bytes, place: Callable[[int], str]) -> None:
+    try:
+        if not _is_valid_utf8(data):
+            data.decode()
+    except UnicodeDecodeError as error:
+        raise _damage(place(error.start), error, "utf-8") from None
 
 
 def is_utf8(data: bytes) -> bool:
-    # English and Russian in UTF-16 are valid UTF-8 too, but full of zero bytes.
-    if data.count(0, 0, _SAMPLE) > 1 + min(len(data), _SAMPLE) // 50:
-        return False
+    return not _has_zeros(data) and _is_valid_utf8(data)
+
+
+def _has_zeros(data: bytes) -> bool:
+    """English and Russian in UTF-16 are valid UTF-8 too, but full of zero bytes."""
+    return data.count(0, 0, _SAMPLE) > 1 + min(len(data), _SAMPLE) // 50
+
+
+def _is_valid_utf8(data: bytes) -> bool:
     if data.isascii():
         return True
     import pyarrow as pa
@@ -67,12 +125,28 @@ def is_utf8(data: bytes) -> bool:
     return True
 
 
-def _detect(data: bytes, name: str) -> str:
-    if _is_damaged_utf8(data):
-        return "utf-8"
+def _whole_characters(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, in blocks that do not end within a character of UTF-8."""
+    rest = b""
+    for block in blocks:
+        last = re.search(rb"[\xc0-\xff][\x80-\xbf]*\Z", block[-3:])
+        cut = len(block) - (len(last[0]) if last else 0)
+        yield rest + block[:cut]
+        rest = block[cut:]
+    yield rest
+
+
+def _with_byte_order(encoding: str, first: bytes) -> str:
+    """A block in the middle of a file has no mark to tell it."""
+    usual = codecs.lookup(encoding).name
+    if usual not in ("utf-16", "utf-32"):
+        return "utf-8" if usual in ("utf-8", "utf-8-sig") else encoding
+    return f"{usual}-be" if first.startswith("\ufeff".encode(f"{usual}-be")) else f"{usual}-le"
+
+
+def _detect(sample: bytes, name: str) -> str:
     import chardet
 
-    sample = _sample(data)
     guess = chardet.detect(
         sample,
         max_bytes=_SAMPLE,
@@ -87,16 +161,21 @@ def _detect(data: bytes, name: str) -> str:
         raise InputError(
             f"{name} is damaged, or is not text in a usual encoding. Name its --encoding."
         )
-    log.info("%s: read as %s. If that is wrong, name its --encoding.", name, encoding)
     return encoding
 
 
-def _sample(data: bytes) -> bytes:
+def _sample(blocks: Iterator[bytes], first: bytes) -> bytes:
     """The part of a file that tells most about its encoding."""
-    if 0 in data[:_SAMPLE] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data
-    first = re.search(rb"[\x80-\xff]", data)
-    start = max(0, first.start() - 100) if first else 0
+    if 0 in first[:_SAMPLE] or first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return first
+    data = b""
+    for block in blocks:
+        data = data[-100:] + block
+        if not block.isascii():
+            break
+    data += next(blocks, b"")
+    high = re.search(rb"[\x80-\xff]", data)
+    start = max(0, high.start() - 100) if high else 0
     part = data[start : start + 2 * _SAMPLE]
     # Russian or Chinese words go alone, or English texts would outvote their authors' names.
     if re.search(rb"([\xb0-\xff])(?!\1)[\xa1-\xff]{3}", part):
@@ -104,26 +183,23 @@ def _sample(data: bytes) -> bytes:
     return data[start:]
 
 
-def _is_damaged_utf8(data: bytes) -> bool:
+def _is_damaged_utf8(blocks: Iterable[bytes], first: bytes) -> bool:
     """A one-byte encoding accepts any file, so it must not be offered one that is mostly UTF-8."""
-    text = data.decode(errors="replace")
-    bad = text.count("\ufffd") - data.count("\ufffd".encode())
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    good = bad = 0
+    for block in _whole_characters(blocks):
+        text = block.decode(errors="replace")
+        if _UTF8_RUN.search(text):  # Two files were joined.
+            return True
+        wrong = text.count("\ufffd") - block.count("\ufffd".encode())
+        good += len(text) - len(text.encode("ascii", "ignore")) - wrong
+        bad += wrong
     # A stray byte or two in a long ASCII file are no evidence of an encoding either.
-    strays = 2 if len(data) > 20_000 else 0
-    if 0 < bad <= good + strays and 0 not in data[:99]:
-        return True
-    # No other encoding forms this long a run by chance, so two files were joined.
-    return re.search(r"[^\0-\x7f\ufffd](?: ?[^\0-\x7f\ufffd]){19}", text) is not None
+    strays = 2 if len(first) > 20_000 else 0
+    return 0 < bad <= good + strays and 0 not in first[:99]
 
 
-def _decode(data: bytes, name: str, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding, "replace")
-        line = 1 + (before.count("\n") or before.count("\r"))
-        raise InputError(
-            f"{name}, line {line}: byte 0x{error.object[error.start]:02X} is not valid {encoding}. "
-            "Repair the file or, if it is in another encoding, name that with --encoding."
-        ) from None
+def _damage(place: str, error: UnicodeDecodeError, encoding: str) -> InputError:
+    return InputError(
+        f"{place}: byte 0x{error.object[error.start]:02X} is not valid {encoding}. "
+        "Repair the file or, if it is in another encoding, name that with --encoding."
+    )

@@ -5,14 +5,16 @@ import os
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from textfeat.corpus import limits
 from textfeat.corpus.columns import listing
-from textfeat.corpus.decoding import is_utf8, to_utf8
-from textfeat.corpus.files import ending, read_bytes, reading, unpacked_name
+from textfeat.corpus.decoding import Notify, is_utf8, to_utf8
+from textfeat.corpus.files import File, ending, reading, unpacked_name
 from textfeat.corpus.labels import fold_name
 from textfeat.corpus.options import Options
+from textfeat.corpus.pieces import Source, runs
 from textfeat.corpus.table import Table
 from textfeat.corpus.word import read_word
 from textfeat.errors import InputError
@@ -29,6 +31,7 @@ _STYLO_SETS = (
     "test_set",
     "reference_set",
 )
+_PACKING = 3  # About so many times smaller is compressed prose.
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 
 
@@ -66,20 +69,55 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
             yield from _walk(path, above)
 
 
-def read_documents(paths: Sequence[Path], root: Path, name: str, options: Options) -> Table:
+@dataclass(frozen=True)
+class Documents:
+    """`about` lacks the last column, the texts. The `paths` may be relative to `folder`."""
+
+    about: Table
+    paths: Sequence[Path]
+    folder: Path
+    options: Options
+    size: int
+    carried = False
+
+    def table(self) -> Table:
+        notices: list[str] = []
+        columns = list(map(self.about.cells, range(len(self.about.header) - 1)))
+        columns.append([self._read(path, notices.append) for path in self.paths])
+        return replace(self.about, cells=columns.__getitem__, notices=notices)
+
+    def _read(self, path: Path, notify: Notify) -> str:
+        name, options = str(path), self.options
+        with reading(name, "a text or Word file"):
+            limits.check_document((self.folder / path).stat().st_size, name)
+            data = File(self.folder / path, whole=True, name=name).read()
+            # Files of mixed origin cannot share one --encoding, so it passes over those in UTF-8.
+            encoding = options.encoding if options.encoding and not is_utf8(data) else None
+            if (options.format or ending(path)).endswith("docx"):
+                return read_word(data, name)
+            return document_text(to_utf8(data, name, encoding, notify), name)
+
+
+def open_documents(
+    paths: Sequence[Path], root: Path, name: str, options: Options, size: int
+) -> Source:
     places = [PurePath(os.path.relpath(path, root)) for path in paths]
-    return document_table([_read(path, options) for path in paths], places, name)
+    about = document_table([""] * len(paths), places, name)
+    folder = Path.cwd()
+
+    def pieces(_: object) -> Iterator[Documents]:
+        for rows, length in runs(list(map(_size, paths)), size):
+            columns = [about.cells(at)[rows] for at in range(len(about.header))]
+            own = replace(about, cells=columns.__getitem__)
+            yield Documents(own, paths[rows], folder, options, length)
+
+    return Source(about, pieces, tuple(paths))
 
 
-def _read(path: Path, options: Options) -> str:
+def _size(path: Path) -> int:
     with reading(str(path), "a text or Word file"):
-        limits.check_document(path.stat().st_size, str(path))
-        data = read_bytes(path)
-        # Files of mixed origin cannot share one --encoding, so it passes over those in UTF-8.
-        encoding = options.encoding if options.encoding and not is_utf8(data) else None
-        if (options.format or ending(path)).endswith("docx"):
-            return read_word(data, str(path))
-        return document_text(to_utf8(data, str(path), encoding), str(path))
+        packed = unpacked_name(path) != path or ending(path) == ".docx"
+        return path.stat().st_size * (_PACKING if packed else 1)
 
 
 def document_text(utf8: bytes, name: str) -> str:

@@ -3,14 +3,15 @@
 import re
 from pathlib import Path, PurePath
 
-from textfeat.corpus.decoding import to_utf8
-from textfeat.corpus.delimited import read_delimited, starts_with_header
+from textfeat.corpus.chunks import Text
+from textfeat.corpus.delimited import open_delimited, starts_with_header
 from textfeat.corpus.documents import document_table, document_text
-from textfeat.corpus.files import ending, name_of, read_bytes, reading
-from textfeat.corpus.frames import read_parquet
+from textfeat.corpus.files import File, ending, name_of, reading
+from textfeat.corpus.limits import WHOLE
 from textfeat.corpus.options import Options
-from textfeat.corpus.records import read_json
-from textfeat.corpus.table import Table
+from textfeat.corpus.parquet import open_parquet
+from textfeat.corpus.pieces import Source, held
+from textfeat.corpus.records import open_json
 from textfeat.corpus.word import read_word
 from textfeat.corpus.workbook import read_workbook
 from textfeat.errors import InputError, UsageError
@@ -41,43 +42,39 @@ _APPLIES_TO = {
 }
 
 
-def read_file(path: Path, options: Options) -> tuple[Table, str]:
-    """A file's table, and the format that it turned out to have."""
+def open_file(path: Path, options: Options, size: int) -> tuple[Source, str]:
+    """A file's rows, and the format that it turned out to have."""
     name = name_of(path)
     if options.format is None and ending(path) in _UNREAD:
         raise InputError(
             f"{name}: {ending(path)} files are not read. Save it as one of {', '.join(FORMATS)}."
         )
-    data = read_bytes(path)
-    kind = options.format or _format(path, data)
+    file = File(path, whole=size == WHOLE)
+    kind = options.format or _format(path, next(file.blocks(), b""))
     with reading(name, f"in {kind} format"):
-        if kind in _APPLIES_TO["encoding"]:
-            data = to_utf8(data, name, options.encoding)
-        maybe_table = kind == "txt" and options.format is None
-        if maybe_table and (options.separator or starts_with_header(data, options)):
-            kind = "csv"
-        return _read(kind, data, path, options), kind
+        if kind == "xlsx":
+            return held(read_workbook(file.read(), name, options), size), kind
+        if kind == "parquet":
+            return open_parquet(file, size), kind
+        if kind == "docx":
+            document = read_word(file.read(), name)
+        else:
+            text = Text(file, options.encoding)
+            maybe_table = kind == "txt" and options.format is None
+            if maybe_table and (options.separator or starts_with_header(text.head, options)):
+                kind = "csv"
+            if kind in ("csv", "tsv"):
+                return open_delimited(text, options, size, tabs=kind == "tsv"), kind
+            if kind in ("json", "jsonl"):
+                return open_json(text, options, size, lines=kind == "jsonl"), kind
+            document = document_text(text.read(), name)
+        return held(document_table([document], [PurePath(path.name)], name), size), kind
 
 
 def _format(path: Path, data: bytes) -> str:
     by_name = (kind for kind, endings in _ENDINGS.items() if ending(path) in endings)
     by_content = (kind for kind, signature in _SIGNATURES.items() if re.match(signature, data))
     return next(by_name, None) or next(by_content, "csv")
-
-
-def _read(kind: str, data: bytes, path: Path, options: Options) -> Table:
-    name = name_of(path)
-    match kind:
-        case "csv" | "tsv":
-            return read_delimited(data, name, options, tabs=kind == "tsv")
-        case "xlsx":
-            return read_workbook(data, name, options)
-        case "json" | "jsonl":
-            return read_json(data.decode(), name, options, lines=kind == "jsonl")
-        case "parquet":
-            return read_parquet(data, name)
-    text = read_word(data, name) if kind == "docx" else document_text(data, name)
-    return document_table([text], [PurePath(path.name)], name)
 
 
 def check_options_apply(options: Options, kinds: set[str], name: str) -> None:

@@ -1,9 +1,8 @@
-"""Typed tables: Parquet files, pandas and Polars frames, and lists of dicts."""
+"""Typed tables: pandas and Polars frames, and lists of dicts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from textfeat.corpus import limits
 from textfeat.corpus.table import Table, as_text
 
 
@@ -35,19 +34,3 @@ def _read_dicts(rows: Sequence[Mapping[Any, Any]]) -> Table:
         return [as_text(row.get(keys[column])) for row in rows]
 
     return Table("the list of dicts", [str(key).strip() for key in keys], cells, typed=True)
-
-
-def read_parquet(data: bytes, name: str) -> Table:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
-
-    file = ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
-    size = sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups))
-    limits.check_size(size, limits.UNPACKED_BYTES, f"{name}, once unpacked,", "Split it.")
-    header = file.schema_arrow.names
-
-    def cells(column: int) -> list[str]:
-        values = file.read([header[column]], use_threads=False).column(0)
-        return list(map(as_text, values.to_pylist()))
-
-    return Table(name, [title.strip() for title in header], cells, typed=True)

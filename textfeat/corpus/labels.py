@@ -16,21 +16,34 @@ def fold_name(name: str) -> str:
 
 
 def merge_spellings(names: list[str], kind: str, source: str) -> list[str]:
-    """Give each name its commonest spelling, or the first among equals."""
+    return respelled(names, usual_spellings(Counter(names), kind, source))
+
+
+def usual_spellings(counts: Counter[str], kind: str, source: str) -> dict[str, str]:
+    """The names that change if each gets its commonest spelling, or the first among equals."""
     spellings: dict[str, list[str]] = {}
-    for name, _ in Counter(names).most_common():
+    for name, _ in counts.most_common():
         spellings.setdefault(fold_name(name), []).append(name)
-    usual = {
-        name: unicodedata.normalize("NFC", " ".join(same[0].split())) if key else ""
-        for key, same in spellings.items()
-        for name in same
-    }
     merged = [" = ".join(map(repr, same)) for key, same in spellings.items() if key and same[1:]]
     if merged:
         more = f" and {len(merged) - 5:,} more" if merged[5:] else ""
         log.warning(
             "%s: merged spellings of a %s: %s%s.", source, kind, "; ".join(merged[:5]), more
         )
-    if all(name == spelling for name, spelling in usual.items()):
-        return names
-    return [usual[name] for name in names]
+    return first_spellings(counts, {})
+
+
+def first_spellings(counts: Counter[str], known: dict[str, str]) -> dict[str, str]:
+    """The same changes, where `known` has, and gains, the spellings that are already in use."""
+    changes = {}
+    for name, _ in counts.most_common():
+        key = fold_name(name)
+        if key not in known:
+            known[key] = unicodedata.normalize("NFC", " ".join(name.split())) if key else ""
+        if known[key] != name:
+            changes[name] = known[key]
+    return changes
+
+
+def respelled(names: list[str], changes: dict[str, str]) -> list[str]:
+    return list(map(changes.get, names, names)) if changes else names

@@ -1,8 +1,11 @@
 """How large an input may be. A small packed file must not be able to fill the memory."""
 
+import sys
+
 from textfeat.errors import InputError
 
 MB = 2**20
+WHOLE = sys.maxsize  # As the size of a part: all is read at once, within the limit on unpacking.
 DOCUMENT_BYTES = 256 * MB
 UNPACKED_BYTES = 1024 * MB
 OFFICE_BYTES = 512 * MB

@@ -2,44 +2,113 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, groupby, islice, permutations
 from typing import Any
 
+from textfeat.corpus.chunks import Chunk, LongRowError, Text, TextRows
 from textfeat.corpus.columns import fold, listing, roles_named
 from textfeat.corpus.options import Options
+from textfeat.corpus.pieces import Source, held
 from textfeat.corpus.table import Table, as_text
 from textfeat.errors import InputError
 
 _SPACE = re.compile(r"[\s\ufeff]*")
+_Row = dict[str, Any]
 
 
-def read_json(text: str, name: str, options: Options, *, lines: bool) -> Table:
+class _UnfinishedError(InputError):
+    """The text ends within a value."""
+
+
+@dataclass(frozen=True)
+class JsonLines(TextRows):
+    spellings: list[list[str]]  # each column's keys
+
+    def table(self) -> Table:
+        name = self.chunk.name
+        return _table(list(_rows(_values_of(self.chunk), name)), self.spellings, name)
+
+
+def open_json(text: Text, options: Options, size: int, *, lines: bool) -> Source:
     """Read one JSON value or a run of them, so that either ending may hold either layout."""
-    values = list(_values(text, name))
+    name = text.name
+    with suppress(_UnfinishedError):
+        if source := _open_lines(text, size):
+            return source
+    values = list(_values(text.read().decode(), lambda line: f"{name}, line {line}"))
     whole = len(values) == 1 and not (lines and _has_text(values[0], options))
-    records = _records(values[0], name, options) if whole else values
-    rows = []
+    rows = list(_rows(_records(values[0], name, options) if whole else values, name))
+    return held(_table(rows, _spellings(rows), name), size)
+
+
+def _open_lines(text: Text, size: int) -> Source | None:
+    """For several chunks of records. A first pass finds the columns, as any record may add one."""
+    try:
+        if len(list(islice(text.chunks(size), 2))) < 2:
+            return None
+    except LongRowError:  # One value on one line may hold many rows.
+        return None
+    values = chain.from_iterable(map(_values_of, text.chunks(size)))
+    first = list(islice(values, 2))
+    if len(first) < 2:
+        return None
+    spellings = _spellings(_rows(chain(first, values), text.name))
+
+    def pieces(_: object = None) -> Iterator[JsonLines]:
+        return (JsonLines(chunk, spellings) for chunk in text.chunks(size))
+
+    header = _table([], spellings, text.name).header
+    return Source(Table(text.name, header, lambda i: next(pieces()).table().cells(i)), pieces)
+
+
+def _rows(records: Iterable[Any], name: str) -> Iterator[_Row]:
     for number, record in enumerate(records, 1):
-        if not isinstance(record, dict | str):
+        if isinstance(record, dict):
+            yield dict(_fields(record)) if dict in map(type, record.values()) else record
+        elif isinstance(record, str):
+            yield {"text": record}
+        else:
             raise InputError(f'{name}, record {number}: expected an object like {{"text": "..."}}.')
-        rows.append(dict(_fields(record)) if isinstance(record, dict) else {"text": record})
-    # "Text" in one record and "text" in the next are one column, unless a record has both.
+
+
+def _spellings(rows: Iterable[_Row]) -> list[list[str]]:
+    """`Text` in one record and `text` in the next are one column, unless a record has both."""
+    folded: dict[str, str] = {}
+    together: set[tuple[str, ...]] = set()
+    for keys, _ in groupby(map(tuple, rows)):
+        alike: dict[str, list[str]] = {}
+        for key in keys:
+            if key not in folded:
+                folded[key] = fold(key)
+            alike.setdefault(folded[key], []).append(key)
+        together.update(pair for twins in alike.values() for pair in permutations(twins, 2))
     columns: dict[str, list[str]] = {}
-    for key in dict.fromkeys(key for row in rows for key in row):
-        twins = columns.setdefault(fold(key), [])
-        if twins and any(key in row and twins[0] in row for row in rows):
+    for key, plain in folded.items():
+        twins = columns.setdefault(plain, [])
+        if twins and (key, twins[0]) in together:
             twins = columns.setdefault(f" {key}", [])
         twins.append(key)
-    spellings = list(columns.values())
+    return list(columns.values())
 
+
+def _table(rows: list[_Row], spellings: list[list[str]], name: str) -> Table:
     def cells(column: int) -> list[str]:
         keys = spellings[column]
+        if len(keys) == 1:
+            return [as_text(row.get(keys[0])) for row in rows]
         return [as_text(next((row[key] for key in keys if key in row), None)) for row in rows]
 
     return Table(name, [keys[0].strip() for keys in spellings], cells)
 
 
-def _values(text: str, name: str) -> Iterator[Any]:
+def _values_of(chunk: Chunk) -> Iterator[Any]:
+    return _values(chunk.read().decode(), chunk.place)
+
+
+def _values(text: str, place: Callable[[int], str]) -> Iterator[Any]:
     # Decimals stay as they were written, so that an id such as 1.10 is not rounded.
     decoder = json.JSONDecoder(strict=False, parse_float=_number)
     position = 0
@@ -47,7 +116,9 @@ def _values(text: str, name: str) -> Iterator[Any]:
         try:
             value, position = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
-            raise InputError(f"{name}, line {error.lineno}: broken JSON ({error.msg}).") from None
+            unfinished = error.pos == len(text) or error.msg.startswith("Unterminated")
+            kind = _UnfinishedError if unfinished else InputError
+            raise kind(f"{place(error.lineno)}: broken JSON ({error.msg}).") from None
         yield value
 
 

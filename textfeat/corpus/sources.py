@@ -1,47 +1,54 @@
-"""From what the caller named to tables, and the files behind them."""
+"""From what the caller named to its inputs, opened one by one."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from textfeat.corpus import limits
-from textfeat.corpus.documents import DOCUMENT_ENDINGS, find_documents, read_documents
+from textfeat.corpus.documents import DOCUMENT_ENDINGS, find_documents, open_documents
 from textfeat.corpus.files import STDIN, ending, name_of, reading
-from textfeat.corpus.formats import check_options_apply, read_file
+from textfeat.corpus.formats import check_options_apply, open_file
 from textfeat.corpus.frames import is_frame, read_frame
 from textfeat.corpus.options import Options
-from textfeat.corpus.table import Table
+from textfeat.corpus.pieces import Source, held
 from textfeat.errors import UsageError
 
 
-def read_source(source: Any, options: Options) -> tuple[str, list[Table], list[Path]]:
-    """A name for messages, the tables in the order given, and every file that was read."""
+def open_sources(source: Any, options: Options, size: int) -> tuple[str, Iterator[Source]]:
+    """A name for messages, and the inputs in the order given, with pieces of about `size` bytes."""
     if is_frame(source):
         table = read_frame(source)
         check_options_apply(options, set(), table.name)
-        return table.name, [table], []
+        return table.name, iter([held(table, size)])
     paths = _paths(source)
     name = name_of(paths[0]) + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+    return name, _opened(paths, name, options, size)
+
+
+def _opened(paths: list[Path], name: str, options: Options, size: int) -> Iterator[Source]:
     found = {path: _documents_in(path, options) for path in paths}
-    files = [file for path in paths for file in found[path] or [path] if file != STDIN]
 
     # Poe/*.txt Shelley/*.txt, and Poe/ Shelley/, mean the same as the folder above them.
     flat = all(found.values()) and all(path in (f, f.parent) for path in paths for f in found[path])
     if len(paths) > 1 and flat:
+        files = [file for path in paths for file in found[path]]
         root = os.path.commonpath([os.path.normpath(file.absolute().parent) for file in files])
-        tables, kinds = [read_documents(files, Path(root), name, options)], {"txt"}
-    else:
-        tables, kinds = [], set()
-        for path in paths:
-            if found[path] not in ([], [path]):
-                table, kind = read_documents(found[path], path, str(path), options), "txt"
-            else:
-                table, kind = read_file(path, options)
-            tables.append(table)
-            kinds.add(kind)
-    check_options_apply(options, kinds, name)
-    return name, tables, files
+        check_options_apply(options, {"txt"}, name)
+        yield open_documents(files, Path(root), name, options, size)
+        return
+    kinds = set()
+    for path in paths:
+        if found[path] not in ([], [path]):
+            source, kind = open_documents(found[path], path, str(path), options, size), "txt"
+        else:
+            source, kind = open_file(path, options, size)
+            source = replace(source, files=() if path == STDIN else (path,))
+        kinds.add(kind)
+        if path == paths[-1]:
+            check_options_apply(options, kinds, name)
+        yield source
 
 
 def _paths(source: Any) -> list[Path]:

@@ -3,7 +3,7 @@
 import datetime
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from textfeat.corpus.formulas import unescape
@@ -15,6 +15,7 @@ class Table:
 
     `escaped` says that cells may carry the formula escape, and `headed` that the user wrote the
     header, which we make up for a folder. In a `typed` table, numbers were numbers and not text.
+    `notices` are for the user, from a reader that may run where nothing is printed.
     """
 
     name: str
@@ -23,6 +24,7 @@ class Table:
     escaped: bool = False
     headed: bool = True
     typed: bool = False
+    notices: list[str] = field(default_factory=list)
 
     def names(self, column: int) -> list[str]:
         """A column of ids, labels or the like, without the formula escape."""
