@@ -57,10 +57,12 @@ def command(
 
     if using and (tokens or seed):
         option = next(iter(tokens), "seed").replace("_", "-")
+        option = "keep-case" if option == "lowercase" and not tokens[option] else option
         raise UsageError(f"--{option} does not go with --using: the model has its own settings.")
     check_outputs([output, report], [using, *corpus], tokens)
     check_table_path(output)
-    model, text = load_model(using) if using else None, read_texts(corpus, reading)
+    model = load_model(using) if using else None
+    text = read_texts(corpus, reading)
     result = (
         rolling(text, model, window=window)
         if model

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from textfeat import load
+from textfeat.settings import Settings
 
 ROWS = "Title,Body,label,Age,Town\n" + "".join(
     f"T{row % 3},Word{row} and w{row % 2},{row % 2},{20 + row},{'ab'[row % 4 // 2]}\n"
@@ -40,6 +41,17 @@ def test_a_file_means_the_same_as_the_options(cli, run):
     typed = "--text Title --text Body --ngram 1-2 --min-df 2 --max-df 0.9 --keep-case -o b.npz"
     cli("vectorize", "rows.csv", *typed.split(), "--with=Age:log:bins=3", "--with=Town:category")
     assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes()
+
+
+def test_commands_without_features_read_a_file_too(run):
+    assert len(run("style", 'text = "Body"\nstyle = "basic"', "--json").json) == 20
+
+
+def test_an_unused_token_pattern_is_refused_but_stored_settings_still_load(run):
+    config = 'char-ngram = 2\ntoken-pattern = "a"'
+    assert "Add --ngram 1" in run("vectorize", config, status=2).err
+    stored = Settings.of(char_ngram=2).options() | {"token_pattern": "a"}
+    assert Settings.of(**stored).options() == stored
 
 
 def test_the_command_line_wins_and_adds_to_tables(run):

@@ -106,6 +106,12 @@ def test_wrong_requests():
         style_changes(write("Ann", 0), window=0)
 
 
+def test_a_model_of_table_columns_is_refused():
+    corpus = read_corpus(library(["Ann", "Bob"], words=30).assign(age=range(12)), columns="age")
+    with pytest.raises(InputError, match="without --with"):
+        rolling(corpus, classify(corpus, model="nb", evaluate=False).model)
+
+
 def test_command(cli, model):
     book(("Ann", 12), ("Bob", 12)).to_csv("book.csv", index=False)
     save(model, "m.model")
@@ -119,6 +125,7 @@ def test_command(cli, model):
     last = cli(*using, "--json").json["windows"][-1]
     assert last["probabilities"]["Bob"] == pytest.approx(pd.read_csv("who.csv").p_Bob.iloc[-1])
     assert "--stem does not go" in cli(*using, "--stem", status=2).err
+    assert "--keep-case does not go" in cli(*using, "--keep-case", status=2).err
     cli("rolling", "book.csv", "-o", "book.csv", status=2)
 
 

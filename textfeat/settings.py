@@ -203,6 +203,14 @@ TOKEN_OPTIONS = tuple(option.name for option in fields(TokenSettings))
 FEATURE_OPTIONS = tuple(option.name for option in fields(Settings) if option.name != "tokens")
 
 
+def as_number(written: object) -> float:
+    """NaN for anything else, which then fails every test of its range."""
+    try:
+        return float(str(written))
+    except ValueError:
+        return float("nan")
+
+
 def method_and_count(written: str) -> tuple[str, int | None]:
     method, _, count = written.partition(":")
     return method, int(count) if count else None

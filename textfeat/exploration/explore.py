@@ -24,7 +24,7 @@ from textfeat.exploration.sampling import balanced_sample
 from textfeat.features.style.table import style_columns
 from textfeat.models.distances import distance_name
 from textfeat.models.rows import totals_by
-from textfeat.stylometry.options import token_settings
+from textfeat.stylometry.options import token_settings, unknown_labels
 
 _MEASURED, _MAPPED, _COMMON = 3000, 1000, 30
 _MOST_WORDS = 5000
@@ -82,7 +82,7 @@ def explore(
     if not (isinstance(words, int | np.integer) and 2 <= words <= _MOST_WORDS):
         raise UsageError(f"--words {words}: give a whole number from 2 to {_MOST_WORDS:,}.")
     distance, settings = distance_name(distance), token_settings(corpus.texts, options, marks=False)
-    rows, classes, class_of = _labelled(corpus, [unknown] if isinstance(unknown, str) else unknown)
+    rows, classes, class_of = _labelled(corpus, unknown_labels(unknown))
     # Two authors may each have a work called Poems.
     titles = zip(class_of, rows.groups, strict=True)
     works = work_numbers([group and f"{own} {group}" for own, group in titles], len(rows))

@@ -1,10 +1,10 @@
 """The parameters of `--model lightgbm`, under LightGBM's own names."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 from textfeat.errors import UsageError, unknown_name
+from textfeat.settings import as_number
 
 _DEFAULTS = {
     "n_estimators": 1000,
@@ -62,11 +62,7 @@ def boosting_params(params: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _within(key: str, written: object, low: float, high: float) -> float:
-    try:
-        value = float(str(written))
-    except ValueError:
-        value = math.nan
-    whole = isinstance(low, int)
+    value, whole = as_number(written), isinstance(low, int)
     if not low <= value <= high or (whole and not value.is_integer()):
         kind = "whole number" if whole else "number"
         raise UsageError(f"--param {key}={written}: give a {kind} from {low:g} to {high:g}.")

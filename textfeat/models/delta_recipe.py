@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any
 
 from textfeat.errors import InputError, UsageError, unknown_name
-from textfeat.features.options import make_settings
+from textfeat.features.options import flag, make_settings
 from textfeat.models.delta import WORD_COUNTS, Delta
 from textfeat.models.distances import distance_name
 from textfeat.models.frequent import MostFrequent
 from textfeat.models.members import Learner
 from textfeat.models.recipes import Recipe
-from textfeat.settings import FEATURE_OPTIONS, Settings
+from textfeat.settings import FEATURE_OPTIONS, Settings, as_number
 
 _RULES = ("centroid", "nearest")
 _SCALE = 2.0  # roughly, from scores to log odds
@@ -33,7 +33,8 @@ class DeltaParams:
             if key.lower() not in names:
                 raise unknown_name("--model delta parameter", key, names)
         given = vars(cls()) | {key.lower(): value for key, value in params.items()}
-        words, culling = _number(given["words"]), _number(str(given["culling"]).removesuffix("%"))
+        words = as_number(given["words"])
+        culling = as_number(str(given["culling"]).removesuffix("%"))
         if not (words >= 1 and words.is_integer()):
             raise UsageError(f"--param words={given['words']}: give a positive whole number.")
         # 0.5 is far likelier to mean half the works than half a per cent of them.
@@ -50,7 +51,7 @@ class DeltaParams:
         for option in options:
             if option in FEATURE_OPTIONS and option not in ("ngram", "char_ngram"):
                 raise UsageError(
-                    f"--{option.replace('_', '-')} does not go with --model delta, which counts "
+                    f"{flag(option)} does not go with --model delta, which counts "
                     "the most frequent words. Choose them by --param words=N and culling=PERCENT."
                 )
         settings = make_settings(**{"fold_marks": True, "weight": "count", **options})
@@ -80,10 +81,3 @@ class DeltaParams:
         fit = partial(Delta.fit, distance=self.distance, words=self.words, nearest=nearest)
         listed = MostFrequent(max(self.words, *WORD_COUNTS), self.culling)
         return Recipe("delta", (settings,), (Learner(name, fit, listed, _SCALE),))
-
-
-def _number(written: object) -> float:
-    try:
-        return float(str(written))
-    except ValueError:
-        return float("nan")

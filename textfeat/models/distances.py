@@ -1,4 +1,4 @@
-"""The Delta family of distances. docs/stylometry.md has the formulas and their sources."""
+"""The Delta family of distances. docs/stylometry.md has the formulas."""
 
 from collections.abc import Callable
 from typing import Any

@@ -31,9 +31,8 @@ def habitual(rows: TrainingRows) -> Emphasis:
     texts = np.asarray(by_work.sum(axis=0))[0].clip(1)
     # The chance that two of a feature's texts are from one work, and what chance alone would give.
     crowding = np.asarray(by_work.power(2).sum(axis=0))[0].clip(1) / texts**2
-    by_chance = ((np.bincount(rows.works) / len(rows.works)) ** 2).sum() * (
-        1 - 1 / texts
-    ) + 1 / texts
+    same_work = ((np.bincount(rows.works) / len(rows.works)) ** 2).sum()
+    by_chance = same_work * (1 - 1 / texts) + 1 / texts
     scales = _averaging_one(np.minimum(by_chance / crowding, 1) ** 2, texts)
     return lambda _: scales
 

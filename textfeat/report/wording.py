@@ -33,11 +33,11 @@ def plural(noun: str) -> str:
     return stem + ("es" if stem.endswith(("s", "ch", "sh")) else "s")
 
 
-def series(names: Sequence[str], most: int = 6, last: str = "and") -> str:
+def series(names: Sequence[str], most: int = 6) -> str:
     """Such as "a, b and c", or "a, b and 7 more"."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def short(name: str, width: int = 40) -> str:

@@ -1,6 +1,6 @@
-"""The tokens that style is read from."""
+"""The options and input checks that the jobs on style share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +18,11 @@ def token_settings(texts: Sequence[str], options: Mapping[str, Any], marks: bool
     notice_mixed_scripts(texts, settings)
     marks = options.get("punctuation", marks and settings.knows_chinese)
     return replace(settings, punctuation=marks)
+
+
+def unknown_labels(unknown: str | int | Iterable[object]) -> list[str]:
+    """One label or several, which may be given as numbers."""
+    return list(map(str, [unknown] if isinstance(unknown, str | int) else unknown))
 
 
 def has_letters(text: str) -> bool:

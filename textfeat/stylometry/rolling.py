@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from textfeat.corpus import Corpus
+from textfeat.errors import InputError, require_type
 from textfeat.models.model import Model
 from textfeat.stylometry.windows import Cut, Span, as_corpus
 
@@ -30,6 +31,12 @@ class Attribution:
 
 def rolling(text: Corpus | str, model: Model, *, window: int | None = None) -> Attribution:
     """What the model says of each window of the text. A corpus's rows are one text, in order."""
+    require_type(model, (Model,), "load gives one")
+    if model.columns:
+        raise InputError(
+            "The model reads table columns, which a window of text does not have. "
+            "Train one without --with."
+        )
     cut = Cut.of(as_corpus(text), window, _WINDOWS, _LENGTHS)
     predictions = model.predictions(cut.texts)
     windows = [

@@ -16,7 +16,7 @@ from textfeat.features.texts import as_texts
 from textfeat.models.screen import NO_WORDS
 from textfeat.models.slices import even_sample
 from textfeat.stylometry.known import SHORTEST_SLICE, Known, slice_length
-from textfeat.stylometry.options import has_letters
+from textfeat.stylometry.options import has_letters, unknown_labels
 
 YES, NO = 0.8, 0.2  # the probabilities from which a verdict is given
 FEWEST_IMPOSTERS = 2
@@ -60,7 +60,7 @@ def verify(
     """
     require_type(known, (Corpus,), "read_corpus gives one")
     rows = Dataset.of(known)
-    require_labels(unknown := [unknown] if isinstance(unknown, str) else unknown, rows.labels)
+    require_labels(unknown := unknown_labels(unknown), rows.labels)
     labelled, unlabelled = rows.without_labels(unknown).split()
     ids, texts = _questioned(questioned, unlabelled)
     evidence = Known.of(labelled.without_empty(), author, options)

@@ -27,6 +27,7 @@ from textfeat.features.options import chosen_table
 from textfeat.models.model import Model
 from textfeat.settings import METRICS, check_count
 from textfeat.store.atomic import check_output
+from textfeat.stylometry.options import unknown_labels
 from textfeat.tuning import hyperband
 from textfeat.tuning.axes import Point, described
 from textfeat.tuning.bench import Bench
@@ -148,8 +149,7 @@ def tune(
     options |= {"columns": table.columns} if table else {}
     space = Space.of(grid or {}, model, params or {}, options, sampled=bool(trials))
     points = [] if trials else space.points()
-    unknown = list(map(str, [unknown] if isinstance(unknown, str | int) else unknown))
-    everything, tests = _labelled(corpus, test, unknown)
+    everything, tests = _labelled(corpus, test, unknown_labels(unknown))
     searched, method = everything, f"test on {tests.name}"
     notes = giveaways(everything.rows.table, everything.rows.labels)
     if test is None:

@@ -50,11 +50,11 @@ def threshold(source: Source, limit: str) -> Block:
 
 
 def bins(source: Source, count: str) -> Block:
-    return _binned(source, np.linspace(0, 1, int(count) + 1)[1:-1], by_rank=False)
+    return _binned(source, int(count), by_rank=False)
 
 
 def quantile_bins(source: Source, count: str) -> Block:
-    return _binned(source, np.linspace(0, 1, int(count) + 1)[1:-1], by_rank=True)
+    return _binned(source, int(count), by_rank=True)
 
 
 def product(source: Source, other: str) -> Block:
@@ -71,8 +71,8 @@ def _bounded(name: str, values: Floats) -> Block:
     return Block.of({name: values.clip(-_FARTHEST, _FARTHEST)})
 
 
-def _binned(source: Source, shares: Floats, by_rank: bool) -> Block:
-    values = source.values
+def _binned(source: Source, count: int, by_rank: bool) -> Block:
+    values, shares = source.values, np.linspace(0, 1, count + 1)[1:-1]
 
     def learn() -> Floats:
         edges = np.quantile(values if by_rank else [values.min(), values.max()], shares)
