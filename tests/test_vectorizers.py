@@ -21,7 +21,7 @@ from textfeat import (
     UsageError,
     read_corpus,
 )
-from textfeat.engine import counting, pieces, ragged, scan
+from textfeat.engine import counting, pieces, scan
 from textfeat.features import weighting
 
 VECTORIZERS = [CountVectorizer, TfidfVectorizer, HashingVectorizer]
@@ -147,7 +147,7 @@ def test_output_depends_on_neither_threads_nor_batch_sizes(monkeypatch, seed):
     parameters = {"ngram_range": (chance.randint(1, 2), 3), "char_ngram_range": (2, 4)}
     whole = TfidfVectorizer(n_jobs=1, **parameters)
     expected = whole.fit_transform(texts), whole.transform(TEXTS)
-    sizes = (scan, "BATCH"), (counting, "SHARD"), (ragged, "_BATCH"), (weighting, "_BATCH")
+    sizes = (scan, "BATCH"), (counting, "SHARD"), (weighting, "_BATCH")
     for module, size in *sizes, (pieces, "_SEGMENTER_BATCH"):
         monkeypatch.setattr(module, size, chance.randint(1, 900))
     monkeypatch.setattr(pieces, "_PART", 70)

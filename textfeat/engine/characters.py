@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from textfeat.engine.compiled import Array, Ids, kernel
+from textfeat.engine.compiled import Ids, Offsets, kernel
 from textfeat.engine.ragged import Ragged
 from textfeat.languages import chinese
 
@@ -24,7 +24,7 @@ IRREGULAR = 2048  # a word with it is respelled
 NOT_ASCII = 4096  # and not Han
 JOINER = APOSTROPHE | HYPHEN | DECIMAL | BLANK | LINE_BREAK
 
-_UNKNOWN = -2
+UNKNOWN = -2
 _JOINERS = {
     **dict.fromkeys("’‘ʼ`´′＇", APOSTROPHE | IRREGULAR),
     **dict.fromkeys("‐‑", HYPHEN | IRREGULAR),
@@ -42,29 +42,48 @@ class CharacterTable:
 
     def __init__(self, rule: Callable[[str], int]) -> None:
         self._rule = rule
-        # Holds each value less _UNKNOWN: untouched zeros cost no time and no memory.
-        self._table = np.zeros(0x110000, np.int32)
+        # Holds each value less UNKNOWN: untouched zeros cost no time and no memory.
+        self.entries = np.zeros(0x110000, np.int32)
 
     def __getitem__(self, codes: Ids) -> Ids:
-        values = np.empty_like(codes)
-        if not _look_up(codes, self._table, values):
-            for code in np.flatnonzero(np.bincount(codes[values == _UNKNOWN])).tolist():
-                self._table[code] = self._rule(chr(code)) - _UNKNOWN
-            _look_up(codes, self._table, values)
+        values = np.empty(len(codes), np.int32)
+        while not _look_up(codes, self.entries, values):
+            self.meet(codes)
         return values
 
-    def any_in(self, strings: Ragged) -> Array:
-        """For each string, none of them empty, the union of its characters' flags."""
-        return np.bitwise_or.reduceat(self[strings.values], strings.offsets[:-1])
+    def meet(self, codes: Ids) -> None:
+        """Fill the entries of these characters."""
+        for code in np.flatnonzero(np.bincount(codes[self.entries[codes] == 0])).tolist():
+            self.entries[code] = self._rule(chr(code)) - UNKNOWN
+
+    def any_in(self, strings: Ragged) -> tuple[Ids, int]:
+        """The union of the characters' flags, for each string and for all."""
+        unions = np.empty(len(strings), np.int32)
+        while (met := _unite(strings.values, strings.offsets, self.entries, unions)) < 0:
+            self.meet(strings.values)
+        return unions, met
 
 
 @kernel
-def _look_up(codes: Ids, table: Ids, values: Ids) -> bool:
+def _look_up(codes: Ids, entries: Ids, values: Ids) -> bool:
     known = True
-    for at, code in enumerate(codes):
-        values[at] = table[np.uint32(code)] + _UNKNOWN
-        known &= values[at] != _UNKNOWN
+    for at in range(len(codes)):
+        entry = entries[np.uint32(codes[at])]
+        values[at] = entry + UNKNOWN
+        known &= entry != 0
     return known
+
+
+@kernel
+def _unite(codes: Ids, offsets: Offsets, entries: Ids, unions: Ids) -> int:
+    met = 0
+    for row in range(len(unions)):
+        union = 0
+        for at in range(offsets[row], offsets[row + 1]):
+            union |= entries[np.uint32(codes[np.uint64(at)])] + UNKNOWN
+        unions[row] = union
+        met |= union
+    return met
 
 
 def is_invisible(character: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice, pairwise
 
 from textfeat.engine import characters as kind
+from textfeat.engine.compiled import Flags
 from textfeat.engine.lazy import lazy
 from textfeat.engine.ragged import Ragged, string_offsets
 from textfeat.engine.scan import BATCH, in_batches, scan
@@ -16,6 +17,8 @@ from textfeat.languages import chinese
 from textfeat.settings import TokenSettings
 
 _NOT_HAN = re.compile(f"([^{chinese.HAN}]+)")
+_ALPHABETS = kind.LATIN | kind.CYRILLIC
+_MIXED = kind.NOT_ASCII | kind.JOINER  # in a Han run, what jieba must not see
 _SEGMENTER_BATCH = 2**15
 # A long text is scanned in parts, to bound the memory. They end where a piece ends anyway or, for
 # want of such a place, inside a Han run far longer than any sentence.
@@ -35,44 +38,49 @@ class Pieces:
 
     def __init__(self, texts: Sequence[str], settings: TokenSettings, *, gaps: bool) -> None:
         self.written = _scanned(texts, gaps)
-        self.kinds = kind.KINDS.any_in(self.written.spellings)
-        self.is_gap = self.kinds & kind.WORD == 0
-        self._settings = settings
+        self.kinds, self._met = kind.KINDS.any_in(self.written.spellings)
+        self._settings, self._has_gaps = settings, gaps
+
+    @lazy
+    def is_gap(self) -> Flags:
+        return self.kinds & kind.WORD == 0
 
     def words(self, *, punctuation: bool) -> Tokens:
         """Each piece's words or marks, before stop words and lemmas."""
-
-        def marks(gap: str) -> str:
-            gap = fold_gap(gap) if self._settings.fold_marks else gap
-            return " ".join(filter(str.isprintable, gap)) if punctuation else ""
-
-        pieces = self._cased(self._segmented.rewrite(_each(marks), self.is_gap))
+        pieces = self._segmented
+        if self._has_gaps:
+            marks = partial(_marks, self._settings.fold_marks) if punctuation else lambda _: ""
+            pieces = pieces.rewrite(_each(marks), self.is_gap)
+        pieces = self._cased(pieces)
         parts = batches(pieces.offsets, BATCH)
         return Tokens.stack(in_threads(lambda rows: scan(pieces[rows], kind.NOT_SPACE), parts))
 
     def characters(self, *, keep_case: bool = False) -> Ragged:
         """Each piece as character n-grams see it."""
-        pieces = self._respelled.rewrite(_each(fold_gap), self.is_gap)
+        pieces = self._respelled.rewrite(_each(_folded), self.is_gap)
         return pieces if keep_case else self._cased(pieces)
 
     @lazy
     def _respelled(self) -> Ragged:
-        alphabets = kind.LATIN | kind.CYRILLIC
-        odd = (self.kinds & kind.IRREGULAR != 0) | (self.kinds & alphabets == alphabets)
-        pieces = self.written.spellings.rewrite(_each(respell_word), odd & ~self.is_gap)
+        pieces = self.written.spellings
+        if self._met & kind.IRREGULAR or self._met & _ALPHABETS == _ALPHABETS:
+            odd = (self.kinds & kind.IRREGULAR != 0) | (self.kinds & _ALPHABETS == _ALPHABETS)
+            pieces = pieces.rewrite(_each(respell_word), odd & ~self.is_gap)
         if self._settings.simplify:
             return pieces.rewrite(_each(chinese.simplify), self.kinds & kind.HAN)
         return pieces
 
     @lazy
     def _segmented(self) -> Ragged:
-        is_han = self.kinds & kind.HAN != 0
-        if not is_han.any():
-            return self._respelled
+        pieces = self._respelled
+        if not self._met & kind.HAN:
+            return pieces
         cut = chinese.segmenter(self._settings.user_dict, self._settings.simplify)
-        is_mixed = is_han & (self.kinds & (kind.NOT_ASCII | kind.JOINER) != 0)
-        pieces = self._respelled.rewrite(_each(partial(_cut_mixed, cut)), is_mixed)
-        return pieces.rewrite(partial(_cut_all, cut), is_han & ~is_mixed)
+        is_plain = self.kinds & (kind.HAN | _MIXED) == kind.HAN
+        if self._met & _MIXED:
+            is_mixed = (self.kinds & kind.HAN != 0) & ~is_plain
+            pieces = pieces.rewrite(_each(partial(_cut_mixed, cut)), is_mixed)
+        return pieces.rewrite(partial(_cut_all, cut), is_plain)
 
     def _cased(self, pieces: Ragged) -> Ragged:
         if self._settings.lowercase:
@@ -100,6 +108,14 @@ def _parts(text: str) -> list[str]:
         seams = (pattern.search(text, start, start + _REACH) for pattern in _SEAMS)
         cuts += [seam.start() for seam in islice(filter(None, seams), 1)]
     return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+
+
+_folded = lru_cache(maxsize=2**12)(fold_gap)  # The same few gaps come up in every call.
+
+
+@lru_cache(maxsize=2**12)
+def _marks(fold: bool, gap: str) -> str:
+    return " ".join(filter(str.isprintable, fold_gap(gap) if fold else gap))
 
 
 def _each(rule: Callable[[str], str]) -> Callable[[list[str]], Iterable[str]]:

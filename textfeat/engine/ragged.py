@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from textfeat.engine.compiled import Array, Ids, Offsets, kernel
-from textfeat.engine.threads import batches, in_threads
-
-_BATCH = 2**19
 
 
 def offsets_of(lengths: Array) -> Offsets:
@@ -19,7 +16,7 @@ def offsets_of(lengths: Array) -> Offsets:
 
 
 def string_offsets(strings: Sequence[Sized]) -> Offsets:
-    return offsets_of(np.fromiter(map(len, strings), np.int64, len(strings)))
+    return np.fromiter(accumulate(map(len, strings), initial=0), np.int64, len(strings) + 1)
 
 
 def code_points(text: str) -> Ids:
@@ -47,14 +44,18 @@ class Ragged:
     def stack(cls, parts: Sequence["Ragged"]) -> "Ragged":
         if len(parts) == 1:
             return parts[0]
-        lengths = np.concatenate([part.lengths for part in parts])
-        return cls(np.concatenate([part.values for part in parts]), offsets_of(lengths))
+        values = [part.values for part in parts]
+        starts = accumulate(map(len, values))
+        later = (part.offsets[1:] + start for part, start in zip(parts[1:], starts, strict=False))
+        return cls(np.concatenate(values), np.concatenate([parts[0].offsets, *later]))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def __getitem__(self, rows: slice) -> "Ragged":
         offsets = self.offsets[rows.start : rows.stop + 1]
+        if len(offsets) == len(self.offsets) and not offsets[0] and offsets[-1] == len(self.values):
+            return self
         return Ragged(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
 
     @property
@@ -71,21 +72,17 @@ class Ragged:
         return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def take(self, rows: Array) -> "Ragged":
-        return Ragged(rows.astype(np.int32), np.arange(len(rows) + 1)).expand(self)
+        return self._gathered(np.ascontiguousarray(rows, np.int32), np.arange(len(rows) + 1))
 
     def expand(self, table: "Ragged") -> "Ragged":
         """Replace each value by that row of the table."""
-        parts = [self.offsets[b.start : b.stop + 1] for b in batches(self.offsets, _BATCH)]
-        lengths = in_threads(lambda part: _lengths(self.values, part, table.offsets), parts)
-        offsets = offsets_of(np.concatenate(lengths))
-        values = np.empty(offsets[-1], np.int32)
-        starts = offsets[string_offsets(lengths)[:-1]]
+        return table._gathered(self.values, self.offsets)
 
-        def fill(index: int) -> None:
-            rows = self.values[parts[index][0] : parts[index][-1]]
-            _copy_rows(rows, table.values, table.offsets, values[starts[index] :])
-
-        in_threads(fill, range(len(parts)))
+    def _gathered(self, rows: Ids, groups: Offsets) -> "Ragged":
+        """These rows, with those of each group joined into one."""
+        offsets = np.empty(len(groups), np.int64)
+        values = np.empty(_measure(rows, groups, self.offsets, offsets), np.int32)
+        _copy_rows(rows, groups, self.values, self.offsets, values)
         return Ragged(values, offsets)
 
     def rewrite(self, rule: Callable[[list[str]], Iterable[str]], where: Array) -> "Ragged":
@@ -93,8 +90,10 @@ class Ragged:
         rows = where.nonzero()[0]
         if not len(rows):
             return self
+        if len(rows) == len(self):
+            return Ragged.of_strings(list(rule(self.strings())))
         rewritten = Ragged.of_strings(list(rule(self.take(rows).strings())))
-        order = np.arange(len(self))
+        order = np.arange(len(self), dtype=np.int32)
         order[rows] = np.arange(len(self), len(self) + len(rows))
         return Ragged.stack([self, rewritten]).take(order)
 
@@ -108,20 +107,21 @@ class Ragged:
 
 
 @kernel
-def _lengths(values: Ids, offsets: Offsets, table_offsets: Offsets) -> Offsets:
-    lengths = np.empty(len(offsets) - 1, np.int64)
-    for row in range(len(lengths)):
-        length = 0
-        for value in values[offsets[row] : offsets[row + 1]]:
-            length += table_offsets[np.uint32(value + 1)] - table_offsets[np.uint32(value)]
-        lengths[row] = length
-    return lengths
+def _measure(rows: Ids, groups: Offsets, offsets: Offsets, out: Offsets) -> int:
+    total = out[0] = 0
+    for group in range(len(groups) - 1):
+        for at in range(groups[group], groups[group + 1]):
+            row = rows[np.uint64(at)]
+            total += offsets[np.uint32(row + 1)] - offsets[np.uint32(row)]
+        out[group + 1] = total
+    return total
 
 
 @kernel
-def _copy_rows(rows: Ids, values: Ids, offsets: Offsets, out: Ids) -> None:
+def _copy_rows(rows: Ids, groups: Offsets, values: Ids, offsets: Offsets, out: Ids) -> None:
     filled = 0
-    for row in rows:
+    for place in range(groups[0], groups[-1]):
+        row = rows[np.uint64(place)]
         at, end = offsets[np.uint32(row)], offsets[np.uint32(row + 1)]
         while at < end:
             out[np.uint64(filled)] = values[np.uint64(at)]

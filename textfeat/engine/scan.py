@@ -15,6 +15,7 @@ from textfeat.engine.characters import (
     JOINER,
     LETTER,
     LINE_BREAK,
+    UNKNOWN,
     WORD,
     CharacterTable,
 )
@@ -39,67 +40,80 @@ def in_batches(texts: Sequence[str], tokenize: Callable[[Sequence[str]], Tokens]
 def scan(text: Ragged, table: CharacterTable, *, gaps: bool = False, shortest: int = 1) -> Tokens:
     """The runs of word characters and, if asked, the runs between them."""
     edges = np.empty(len(text.values) + 1, np.int64)
-    chosen = np.empty(len(text.values) + 1, np.int32)
-    offsets = np.zeros(len(text) + 1, np.int64)
-    _scan(table[text.values], text.values, text.offsets, gaps, shortest, edges, chosen, offsets)
-    return Tokens.of_spans(Ragged(text.values, edges), Ragged(chosen[: offsets[-1]], offsets))
+    chosen = np.empty(len(edges), np.int32)
+    offsets = np.empty(len(text.offsets), np.int64)
+    given = text.values, text.offsets, table.entries, gaps, shortest
+    while (kept := _scan(*given, edges, chosen, offsets)) < 0:
+        table.meet(text.values)
+    return Tokens.of_spans(Ragged(text.values, edges), Ragged(chosen[:kept], offsets))
 
 
 @kernel
 def _scan(
-    kinds: Ids,
     codes: Ids,
     starts: Offsets,
+    table: Ids,
     gaps: bool,
     shortest: int,
     edges: Offsets,
     chosen: Ids,
     offsets: Offsets,
-) -> None:
-    pieces = kept = 0
+) -> int:
+    """Returns the number of pieces chosen, or -1 if the table lacks a character."""
+    pieces = kept = offsets[0] = 0
     for text in range(len(starts) - 1):
         start, end, first_piece = starts[text], starts[text + 1], pieces
-        in_word, before = -1, 0
+        in_word, met = -1, 0
         for at in range(start, end):
-            kind = kinds[np.uint64(at)]
-            if kind & (JOINER if before & HAN else JOINER & ~BLANK):
-                _join(kinds, codes, at, end, before)
-                kind = kinds[at]
+            kind = table[np.uint32(codes[np.uint64(at)])] + UNKNOWN
             # An edge is written at each step and kept only at a change: no branch to mispredict.
             edges[np.uint64(pieces)] = at
             pieces += (kind & WORD) != in_word
-            in_word, before = kind & WORD, kind
+            in_word, met = kind & WORD, met | kind
+        if met < 0:
+            return -1
         edges[pieces] = end
-        if start < end:
-            skipped = 0 if gaps or kinds[start] & WORD else 1
-            for piece in range(first_piece + skipped, pieces, 1 if gaps else 2):
-                chosen[kept] = piece
-                kept += edges[piece + 1] - edges[piece] >= shortest
+        first_word = first_piece + (start < end and not (table[codes[start]] + UNKNOWN) & WORD)
+        if met & JOINER:
+            pieces = _join(codes, table, edges, first_word, pieces)
+        for piece in range(first_piece if gaps else first_word, pieces, 1 if gaps else 2):
+            chosen[np.uint64(kept)] = piece
+            kept += edges[np.uint64(piece + 1)] - edges[np.uint64(piece)] >= shortest
         offsets[text + 1] = kept
+    return kept
 
 
 @kernel
-def _join(kinds: Ids, codes: Ids, at: int, end: int, before: int) -> None:
-    """Make the mark at `at` part of the word around it, if it belongs there."""
-    kind, stop, breaks = kinds[at], at + 1, 0
-    if before & HAN:
+def _join(codes: Ids, table: Ids, edges: Offsets, first_word: int, pieces: int) -> int:
+    """Drop the edges of each gap that belongs to the word around it. Returns the pieces left."""
+    gap = kept = first_word + 1
+    while gap + 1 < pieces:
+        start, end = edges[np.uint64(gap)], edges[np.uint64(gap + 1)]
+        before = table[np.uint32(codes[np.uint64(start - 1)])] + UNKNOWN
+        kind = table[np.uint32(codes[np.uint64(start)])] + UNKNOWN
+        edges[np.uint64(kept)], edges[np.uint64(kept + 1)] = start, end
+        gap, kept = gap + 2, kept + 2
+        is_mark = (end - start == 1) & (kind & (APOSTROPHE | DECIMAL | HYPHEN) != 0)
+        if not (is_mark | ((before & HAN != 0) & (kind & (BLANK | LINE_BREAK) != 0))):
+            continue
+        after, breaks = table[codes[end]] + UNKNOWN, 0
         # Chinese lines wrap in the middle of words. A blank line is a new paragraph.
-        stop = at
-        while stop < end and kinds[stop] & (BLANK | LINE_BREAK):
-            is_crlf = codes[stop] == 10 and codes[stop - 1] == 13
-            breaks += kinds[stop] & LINE_BREAK != 0 and not is_crlf
-            stop += 1
-    after = kinds[stop] if stop < end else 0
-    if (
-        (breaks == 1 and after & HAN)
-        or (kind & APOSTROPHE and before & (LETTER | DIGIT) and after & LETTER)
-        or (kind & DECIMAL and before & after & DIGIT)
-        or (
-            kind & HYPHEN
-            and before & (LETTER | DIGIT)
-            and after & (LETTER | DIGIT)
-            and (before | after) & CYRILLIC
-        )
-    ):
-        for joined in range(at, stop):
-            kinds[joined] = WORD
+        for at in range(start, end):
+            own = table[codes[at]] + UNKNOWN
+            is_crlf = codes[at] == 10 and codes[at - 1] == 13
+            breaks += 0 if own & BLANK or is_crlf else 1 if own & LINE_BREAK else 2
+        if (
+            (breaks == 1 and after & HAN)
+            or (kind & APOSTROPHE and before & (LETTER | DIGIT) and after & LETTER)
+            or (kind & DECIMAL and before & after & DIGIT)
+            or (
+                kind & HYPHEN
+                and before & (LETTER | DIGIT)
+                and after & (LETTER | DIGIT)
+                and (before | after) & CYRILLIC
+            )
+        ):
+            kept -= 2
+    for last in range(gap, pieces + 1):
+        edges[last - gap + kept] = edges[last]
+    return pieces - gap + kept

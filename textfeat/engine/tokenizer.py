@@ -60,8 +60,12 @@ class Tokenizer:
         else:
             texts = Ragged.of_strings(self._prepared(self._texts))
         words = scan(texts, NOT_SPACE)
-        padded = [[" ", *word, " ", *[""] * (shortest - 2 - len(word))] for word in words.lexicon]
-        return words.ids, Tokens.of_lists(padded)
+        padded = [f" {word} ".ljust(shortest, "\n") for word in words.lexicon]
+        characters = Tokens.of_characters(Ragged.of_strings(padded))
+        is_filler = characters.spellings.values == ord("\n")
+        return words.ids, Tokens(
+            characters.spellings.rewrite(lambda _: [""], is_filler), characters.ids
+        )
 
     def _squeezed(self, texts: Sequence[str]) -> Ragged:
         return Ragged.of_strings([_SPACES.sub(" ", text) for text in self._prepared(texts)])

@@ -7,12 +7,12 @@ from itertools import chain, pairwise
 import numpy as np
 
 from textfeat.engine.compiled import Array, Ids, Offsets, kernel
+from textfeat.engine.interning import intern
 from textfeat.engine.lazy import lazy
 from textfeat.engine.ragged import Ragged, offsets_of, string_offsets
 from textfeat.engine.renumbering import ranks_of, renumber, renumbered
 
 END = "\u2003"  # an em space: the default tokenizer leaves none in a token
-_MIXER = 0x5851F42D4C957F2D
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +23,8 @@ class Tokens:
     @classmethod
     def of_spans(cls, spans: Ragged, chosen: Ragged) -> "Tokens":
         """Texts whose tokens are the chosen rows of `spans`."""
-        ids = np.empty(len(chosen.values), np.int32)
-        slots = np.zeros(2 << len(ids).bit_length(), np.int32)
-        keys = _keys(spans.values, spans.offsets, chosen.values)
-        firsts = _intern(spans.values, spans.offsets, chosen.values, keys, slots, ids)
-        return cls(spans.take(firsts), Ragged(ids, chosen.offsets))
+        spellings, ids = intern(spans, chosen.values)
+        return cls(spellings, Ragged(ids, chosen.offsets))
 
     @classmethod
     def of_lists(cls, texts: Sequence[Sequence[str]]) -> "Tokens":
@@ -105,52 +102,6 @@ class Tokens:
 
 def _first(count: int) -> Ids:
     return np.arange(count, dtype=np.int32)
-
-
-@kernel
-def _keys(codes: Ids, edges: Offsets, spans: Ids) -> Offsets:
-    """Up to nine ASCII characters are their own key. Any other span has a negative hash."""
-    keys = np.empty(len(spans), np.int64)
-    for at, span in enumerate(spans):
-        start, end = edges[np.uint32(span)], edges[np.uint32(span + 1)]
-        packed = digest = widest = 0
-        for place in range(start, end):
-            code = codes[np.uint64(place)]
-            packed = packed << 7 | code
-            digest = (digest ^ code) * _MIXER + (digest >> 32)
-            widest |= code | (code - 1)
-        keys[at] = packed if (widest >> 7 == 0) & (end - start <= 9) else digest | -(2**63)
-    return keys
-
-
-@kernel
-def _intern(codes: Ids, edges: Offsets, spans: Ids, keys: Offsets, slots: Ids, ids: Ids) -> Ids:
-    """Number the spans by their text. Returns the first span with each number."""
-    firsts = np.empty(len(spans), np.int32)
-    distinct = 0
-    for at, key in enumerate(keys):
-        slot = (key ^ key >> 32) * _MIXER >> 32
-        while True:
-            slot = (slot + 1) & (len(slots) - 1)
-            known = slots[np.uint64(slot)] - 1
-            if known < 0:
-                # The keys already read make room for the keys of the distinct spans.
-                known, keys[distinct], firsts[distinct] = distinct, key, spans[at]
-                distinct += 1
-                slots[slot] = distinct
-                break
-            if keys[np.uint64(known)] != key:
-                continue
-            if key >= 0:
-                break
-            own, end, other = edges[spans[at]], edges[spans[at] + 1], edges[firsts[known]]
-            if edges[firsts[known] + 1] - other == end - own:
-                while own < end and codes[np.uint64(own)] == codes[np.uint64(other)]:
-                    own, other = own + 1, other + 1
-                if own == end:
-                    break
-        ids[at] = known
-    return firsts[:distinct]
 
 
 @kernel

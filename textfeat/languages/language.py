@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.resources import files
 
 from textfeat.errors import UsageError
@@ -57,7 +57,7 @@ class Language:
         from nltk.stem.snowball import SnowballStemmer
 
         stem: Callable[[str], str] = SnowballStemmer(self.name).stem
-        return stem
+        return lru_cache(maxsize=2**16)(stem)
 
     def amount_in(self, text: str) -> int:
         """UTF-8 bytes in this script: one Han character says as much as three Latin letters."""
