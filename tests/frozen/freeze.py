@@ -120,7 +120,7 @@ def write_inputs():
         # So little training makes most new text look foreign, so some rows mix known texts.
         further = {f"mixed{row}": " ".join(known.text[row : row + 3]) for row in (1, 4)}
         further |= {"long": " ".join(sample.text[:12]), "empty": "", "foreign": other}
-        further["odd"] = "I said that it was of the " * 50
+        further["no one"] = " ".join(sample.text[::6])
         further = pd.DataFrame(further.items(), columns=["id", "text"])
         write_table(pd.concat([new, further]), f"{language}_new.csv")
     first = pd.read_csv("zh.csv").text[0]
