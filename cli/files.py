@@ -21,11 +21,7 @@ def check_outputs(
     """Before any work: each output can be written, and is neither an input nor another output."""
     from textfeat.store.atomic import check_output, is_stream
 
-    lists = [
-        Path(path) for name, path in (tokens or {}).items() if name in ("stop_words", "user_dict")
-    ]
-    config = click.get_current_context().meta.get(SOURCE)
-    sources, taken = [*filter(None, [*inputs, config]), *lists], set()
+    sources, taken = files_read(inputs, tokens), set()
     for path in filter(None, outputs):
         check_output(path, sources)
         if path.resolve() in taken and not is_stream(path):
@@ -33,24 +29,36 @@ def check_outputs(
         taken.add(path.resolve())
 
 
+def files_read(inputs: Iterable[Path | None], tokens: Given | None) -> list[Path]:
+    """The inputs, with the word lists and the file of options."""
+    lists = [
+        Path(path) for name, path in (tokens or {}).items() if name in ("stop_words", "user_dict")
+    ]
+    return [*filter(None, [*inputs, click.get_current_context().meta.get(SOURCE)]), *lists]
+
+
 def read_texts(paths: Sequence[Path], reading: Given) -> "Corpus":
     from textfeat.corpus import read_corpus
-    from textfeat.store.archive import is_archive
 
-    for path in filter(is_archive, paths):
+    return read_corpus(text_sources(paths), **reading)
+
+
+def text_sources(paths: Sequence[Path]) -> list[str]:
+    from textfeat.store.saved import is_saved
+
+    for path in filter(is_saved, paths):
         if path.exists():
             raise InputError(f"{path} is a feature or model file, and this needs the texts.")
-    return read_corpus([str(path) for path in paths], **reading)
+    return [str(path) for path in paths]
 
 
 def read_texts_or_features(
     paths: Sequence[Path], reading: Given, features: Given | None = None
 ) -> "Corpus | Features":
     """A corpus is read with the table columns that the `features` options name."""
-    from textfeat.store.archive import is_archive
-    from textfeat.store.saved import load_features
+    from textfeat.store.saved import is_saved, load_features
 
-    if len(paths) == 1 and is_archive(paths[0]):
+    if len(paths) == 1 and is_saved(paths[0]):
         return load_features(paths[0])
     return read_texts(paths, {"columns": (features or {}).get("columns")} | reading)
 

@@ -4,11 +4,9 @@ from pathlib import Path
 
 import click
 from textfeat.cli import options
-from textfeat.cli.files import check_outputs, read_texts, reading_like
+from textfeat.cli.files import files_read, text_sources
 from textfeat.cli.options import PATH, Given
 from textfeat.cli.terminal import say, say_json
-
-from textfeat.errors import UsageError
 
 FEATURES = Path("features.npz")
 
@@ -18,11 +16,17 @@ FEATURES = Path("features.npz")
 @click.option(
     "-o",
     "--output",
-    type=PATH,
-    default=FEATURES,
-    help="An .npz, .mtx or .svm. Default: features.npz.",
+    type=click.Path(readable=False),  # A Path would drop the slash that asks for a folder.
+    default=str(FEATURES),
+    help="An .npz, .mtx or .svm, or a FOLDER/ of shards. Default: features.npz.",
 )
 @click.option("--like", type=PATH, help="Use this feature file's columns, weights and settings.")
+@click.option(
+    "--memory",
+    metavar="SIZE",
+    help="Use about so much, such as 2G, and the output's disk for the rest. Default: 1G a thread.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 @options.reading_options
 @options.token_options
 @options.feature_options
@@ -31,8 +35,10 @@ FEATURES = Path("features.npz")
 @options.running_options
 def command(
     corpus: tuple[Path, ...],
-    output: Path,
+    output: str,
     like: Path | None,
+    memory: str | None,
+    scheduler: str | None,
     reading: Given,
     tokens: Given,
     features: Given,
@@ -43,23 +49,20 @@ def command(
 
     CORPUS is a table, text files, a folder, or - for standard input.
     """
-    from textfeat.features.vectorize import unsupervised_settings, vectorize
-    from textfeat.store.atomic import is_stream
-    from textfeat.store.matrices import MATRIX_ENDINGS, side_files
-    from textfeat.store.saved import load_features, save
+    from textfeat.sharded.vectorize import check_destination, vectorize_files
 
-    is_matrix = output.suffix.lower() in MATRIX_ENDINGS
-    check_outputs([output, *(side_files(output) if is_matrix else ())], [*corpus, like], tokens)
-    if not (is_matrix or output.suffix.lower() == ".npz" or is_stream(output)):
-        raise UsageError(f"{output}: the name must end in .npz, {', '.join(MATRIX_ENDINGS)}.")
-    unsupervised_settings(**tokens, **features)  # A wrong option is refused before a long read.
-    template = load_features(like) if like else None
-    named = {"columns": features.get("columns")} | reading
-    texts = read_texts(corpus, reading_like(template, reading) if template else named)
-    result = vectorize(texts, like=template, seed=seed, **tokens, **features)
-    save(result, output)
-    (rows, columns), values = result.matrix.shape, result.matrix.nnz
+    check_destination(output, files_read([*corpus, like], tokens))
+    size = vectorize_files(
+        text_sources(corpus),
+        output,
+        like=like,
+        memory=memory,
+        scheduler=scheduler,
+        seed=seed,
+        **reading | tokens | features,
+    )
     if as_json:
-        say_json({"output": str(output), "rows": rows, "columns": columns, "values": values})
+        say_json({"output": output, **size._asdict()})
     else:
+        rows, columns, values = size
         say(f"Wrote {output}: {rows:,} texts × {columns:,} features, {values:,} values.")

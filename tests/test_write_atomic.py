@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_matrix
+from textfeat.corpora import sample_path
 
+from textfeat import read_corpus, save, vectorize
 from textfeat.errors import InputError, UsageError
 from textfeat.store.atomic import check_output, replacing
-from textfeat.store.matrices import write_matrix
 from textfeat.store.tables import write_table
 
 resource = pytest.importorskip("resource", reason="links, pipes and size limits need POSIX")
@@ -56,13 +56,14 @@ def test_a_killed_process(old):
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "jsonl", "parquet", "mtx", "svm"])
 def test_a_full_disk(old, ending):
     path = old.rename(old.with_suffix(f".{ending}"))
-    values, names = np.random.default_rng(0).random((100, 100)), ["a"] * 100
+    values = np.random.default_rng(0).random((100, 100))
+    features = vectorize(read_corpus(sample_path("en")), max_features=300)
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, usual[1]))
     try:
         with pytest.raises(InputError, match=f"Cannot write .*out.{ending}:"):
             if ending in ("mtx", "svm"):
-                write_matrix(csr_matrix(values), None, path, ids=names, names=names)
+                save(features, path)
             else:
                 write_table({"p": values.ravel()}, path)
     finally:

@@ -10,12 +10,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.io import mmread
-from scipy.sparse import csr_matrix
 from sklearn.datasets import load_svmlight_file
 
-from textfeat.corpus import read_corpus
+from textfeat import Corpus, read_corpus, save, vectorize
 from textfeat.errors import InputError, UsageError
-from textfeat.store.matrices import side_files, write_matrix
+from textfeat.store.matrices import side_files
 from textfeat.store.tables import check_table_path, printable, write_table
 
 CELLS = st.text("a1я中=+-@'\",;\t\n\x1b\u2028_ 😀", min_size=1, max_size=8)
@@ -82,21 +81,21 @@ def test_what_cannot_be_written_is_refused(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int32])
 @pytest.mark.parametrize("ending", ["mtx", "svm"])
-def test_matrices_open_elsewhere(tmp_path, ending, dtype):
-    dense = np.array([[10 / 3, 2, 0], [2, 0, 0], [0, 0, 0]]).astype(dtype)
+def test_matrices_open_elsewhere(tmp_path, ending):
+    dense = np.array([[1 / 3, 0, 2 / 3], [0, 1, 0], [0, 0, 0]])
+    corpus = Corpus(["я a, я", "c", ""], list("xyz"), ["b", "a", ""])
     path = tmp_path / f"m.{ending}"
-    write_matrix(csr_matrix(dense), ["b", "a", ""], path, ids=list("xyz"), names=["я", "a,", "c"])
+    save(vectorize(corpus, tokenizer="whitespace", idf=None, norm="l1"), path)
     rows, columns = map(rows_of, side_files(path))
     if ending == "mtx":
         matrix = mmread(path)
     else:
         matrix, targets = load_svmlight_file(path, n_features=3, zero_based=False)
         assert targets.tolist() == [int(row[3]) for row in rows[1:]] == [2, 1, 0]
-    assert np.array_equal(matrix.toarray().astype(dtype), dense)
+    assert np.array_equal(matrix.toarray(), dense)
     assert [row[:3] for row in rows[:2]] == [["row", "id", "label"], ["1", "x", "b"]]
-    assert columns == [["column", "feature"], ["1", "я"], ["2", "a,"], ["3", "c"]]
+    assert columns == [["column", "feature"], ["1", "a,"], ["2", "c"], ["3", "я"]]
 
 
 @pytest.mark.parametrize(
@@ -104,5 +103,5 @@ def test_matrices_open_elsewhere(tmp_path, ending, dtype):
     [(["1", "-1"], "1 -1"), (["0", ""], "1 0"), (["7", "007"], "2 1"), (None, "0 0")],
 )
 def test_svmlight_targets(tmp_path, labels, targets):
-    write_matrix(csr_matrix((2, 1)), labels, tmp_path / "m.svm", ids=["a", "b"], names=["x"])
+    save(vectorize(Corpus(["", ""], ["a", "b"], labels), hash=1), tmp_path / "m.svm")
     assert (tmp_path / "m.svm").read_text().split() == targets.split()

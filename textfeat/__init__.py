@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from textfeat.corpus import Corpus as Corpus
+    from textfeat.corpus import read_batches as read_batches
     from textfeat.corpus import read_corpus as read_corpus
     from textfeat.engine.threads import running as running
     from textfeat.errors import InputError as InputError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from textfeat.features.vectorize import vectorize as vectorize
     from textfeat.models.distances import delta_distances as delta_distances
     from textfeat.models.explain import explain as explain
+    from textfeat.sharded.vectorize import vectorize_files as vectorize_files
     from textfeat.store.saved import load as load
     from textfeat.store.saved import save as save
     from textfeat.stylometry.changes import style_changes as style_changes
@@ -43,6 +45,7 @@ _HOMES = {
     "explain": "models.explain",
     "explore": "exploration.explore",
     "load": "store.saved",
+    "read_batches": "corpus",
     "read_corpus": "corpus",
     "rolling": "stylometry.rolling",
     "running": "engine.threads",
@@ -52,6 +55,7 @@ _HOMES = {
     "tokenize": "features.vectorize",
     "tune": "tuning.tune",
     "vectorize": "features.vectorize",
+    "vectorize_files": "sharded.vectorize",
     "verify": "stylometry.verify",
 }
 

@@ -16,6 +16,10 @@ def renumbered(ids: Ids, new_ids: Ids) -> Ids:
     return out
 
 
+def shifted(ids: Ids, by: int) -> Ids:
+    return np.where(ids < 0, ids, ids + np.int32(by))
+
+
 @kernel
 def renumber(ids: Ids, new_ids: Ids, out: Ids) -> None:
     """Like `new_ids[ids]`, without NumPy's 64-bit copy of the ids, and -1 stays -1."""

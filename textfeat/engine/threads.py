@@ -1,11 +1,11 @@
 """Sharing work among threads. No result depends on how it is shared."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import Context, ContextVar, copy_context
-from functools import cache
-from itertools import pairwise, repeat
+from contextvars import ContextVar, copy_context
+from functools import cache, partial
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -49,13 +49,20 @@ def thread_count() -> int:
     return jobs if jobs > 0 else max(_cores() + 1 + jobs, 1)
 
 
+def report(stage: str | None, done: int, total: int) -> None:
+    if stage and (progress := _progress.get()):
+        progress(stage, done, total)
+
+
 def in_threads(
-    function: Callable[[_Item], _Result], items: Sequence[_Item], stage: str | None = None
+    function: Callable[[_Item], _Result], items: Iterable[_Item], stage: str | None = None
 ) -> list[_Result]:
-    """`function` of each item, in order. Work nested in it stays in the item's thread."""
-    if len(items) <= 1:
+    """`function` of each item, in order. Work nested in it stays in the item's thread.
+
+    Work on a generator's first items starts while it is still making the others.
+    """
+    if isinstance(items, Sized) and len(items) <= 1:
         return [function(item) for item in items]
-    report = _progress.get() if stage else None
 
     def alone(item: _Item) -> _Result:
         _jobs.set(1)
@@ -63,16 +70,15 @@ def in_threads(
         return function(item)
 
     # Not joblib.Parallel, which polls for results in 10 ms steps: as long as some stages take.
-    pool = ThreadPoolExecutor(thread_count())
-    run: Callable[..., Iterator[_Result]] = pool.map if thread_count() > 1 else map
+    pool, is_alone = ThreadPoolExecutor(thread_count()), thread_count() == 1
     results: list[_Result] = []
     try:
-        if report:
-            report(str(stage), 0, len(items))
-        for result in run(Context.run, [copy_context() for _ in items], repeat(alone), items):
-            results.append(result)
-            if report:
-                report(str(stage), len(results), len(items))
+        tasks = (partial(copy_context().run, alone, item) for item in items)
+        waits = [task if is_alone else pool.submit(task).result for task in tasks]
+        for wait in waits:
+            report(stage, len(results), len(waits))
+            results.append(wait())
+        report(stage, len(results), len(waits))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     return results

@@ -8,6 +8,7 @@ import numpy as np
 
 from textfeat.engine.compiled import Array, Ids, Offsets, kernel
 from textfeat.engine.ragged import Ragged, offsets_of
+from textfeat.engine.renumbering import shifted
 from textfeat.errors import InputError
 
 MOST_COLUMNS = 2**31 - 1
@@ -55,7 +56,7 @@ class Trie:
             roots = slice(level.offsets[roots.start], level.offsets[roots.stop])
             columns.append(of_order[roots])
         first = min(int(own.view(np.uint32).min(initial=MOST_COLUMNS)) for own in columns)
-        return Trie(tuple(levels), tuple(np.where(own < 0, own, own - first) for own in columns))
+        return Trie(tuple(levels), tuple(shifted(own, -first) for own in columns))
 
     def paths(self, first_root: int, shift: int) -> Ragged:
         """Each column's root, counted from `first_root`, then its other tokens plus `shift`."""

@@ -53,9 +53,13 @@ class _Vectorizer(TextTransformer[csr_matrix], TextEstimator):
             raise UsageError("char_ngram_range adds characters to words: use analyzer='word'.")
         for name in _ONLY_FOR_WORDS:
             if options[name] is not None:
-                warnings.warn(f"{name} is not used with analyzer={self.analyzer!r}.", stacklevel=4)
+                warnings.warn(f"{name} is not used with analyzer={self.analyzer!r}.", stacklevel=5)
         within_words = self.analyzer == "char_wb"
-        characters = {"char_ngram": self.ngram_range, "char_within_words": within_words}
+        characters = {
+            "ngram": None,
+            "char_ngram": self.ngram_range,
+            "char_within_words": within_words,
+        }
         return options | _ONLY_FOR_WORDS | characters
 
     def _batches(self, documents: Iterable[Any]) -> Iterator[list[str]]:

@@ -1,12 +1,12 @@
 """How often each column occurs: all that limits and weights need to know of the texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from textfeat.engine.compiled import Flags, Ids, Offsets
+from textfeat.engine.compiled import Array
 from textfeat.engine.merging import NewColumns, merge
 from textfeat.engine.ngrams import Ngrams
 from textfeat.engine.ragged import Ragged
@@ -17,34 +17,36 @@ from textfeat.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class Usage:
-    frequencies: Offsets  # the number of texts that each column occurs in
-    totals: Offsets  # its count in them all; empty where the settings have no use for that
+    frequencies: Array  # the number of texts that each column occurs in
+    totals: Array  # its count in them all; empty where the settings have no use for that
 
     @classmethod
     def of(
-        cls, counts: csr_matrix, settings: Settings, frequencies: Offsets | None = None
+        cls, counts: csr_matrix, settings: Settings, frequencies: Array | None = None
     ) -> "Usage":
-        wanted = settings.min_count > 1 or settings.max_features or settings.weight == "bm25"
-        totals = column_totals(counts) if wanted else np.zeros(0, np.int64)
+        totals = column_totals(counts) if _needs_totals(settings) else np.zeros(0, np.int64)
         return cls(document_frequencies(counts) if frequencies is None else frequencies, totals)
 
     @classmethod
-    def joined(cls, parts: Sequence["Usage"], new_columns: NewColumns, width: int) -> "Usage":
-        has_totals = any(len(part.totals) for part in parts)
-        whole = cls(np.zeros(width, np.int64), np.zeros(width * has_totals, np.int64))
-        for index, part in enumerate(parts):
-            whole.add(part, new_columns(index))
+    def joined(
+        cls, parts: Iterable[tuple["Usage", Array]], width: int, settings: Settings
+    ) -> "Usage":
+        """Each part comes with the places of its columns."""
+        whole = cls(np.zeros(width, np.int64), np.zeros(width * _needs_totals(settings), np.int64))
+        for part, columns in parts:
+            whole.frequencies[columns] += part.frequencies
+            whole.totals[columns[: len(part.totals)]] += part.totals
         return whole
 
     @property
     def length(self) -> int:
         return int(self.totals.sum())
 
-    def add(self, part: "Usage", columns: Ids) -> None:
-        np.add.at(self.frequencies, columns, part.frequencies)
-        np.add.at(self.totals, columns[: len(part.totals)], part.totals)
+    def narrowed(self) -> "Usage":
+        """For one shard, whose counts fit in 32 bits."""
+        return Usage(self.frequencies.astype(np.int32), self.totals.astype(np.int32))
 
-    def __getitem__(self, columns: Flags | Ids | slice) -> "Usage":
+    def __getitem__(self, columns: Array | slice) -> "Usage":
         return Usage(*(own[columns] if len(own) else own for own in vars(self).values()))
 
 
@@ -56,11 +58,11 @@ class Census:
     usage: Usage
 
     @classmethod
-    def joined(cls, parts: Sequence["Census"], learned: bool) -> tuple["Census", NewColumns]:
-        """Also gives the place of each part's columns. Unless `learned`, all have the same."""
-        vocabulary, new_columns = _merged([part.vocabulary for part in parts], learned)
-        usage = Usage.joined([part.usage for part in parts], new_columns, vocabulary.width)
-        return cls(vocabulary, usage), new_columns
+    def joined(cls, parts: Sequence["Census"], settings: Settings) -> tuple["Census", NewColumns]:
+        """Also gives the place of each part's columns."""
+        vocabulary, new_columns = _merged([part.vocabulary for part in parts], settings)
+        usages = ((part.usage, new_columns(index)) for index, part in enumerate(parts))
+        return cls(vocabulary, Usage.joined(usages, vocabulary.width, settings)), new_columns
 
 
 def learns_vocabulary(settings: Settings) -> bool:
@@ -72,8 +74,12 @@ def as_tokens(vocabulary: Vocabulary) -> Ngrams:
     return Ngrams.of_levels(Ragged.of_strings(list(vocabulary.names())), [], 1, "")
 
 
-def _merged(parts: Sequence[Vocabulary], learned: bool) -> tuple[Vocabulary, NewColumns]:
-    if not learned:
+def _needs_totals(settings: Settings) -> bool:
+    return settings.min_count > 1 or bool(settings.max_features) or settings.weight == "bm25"
+
+
+def _merged(parts: Sequence[Vocabulary], settings: Settings) -> tuple[Vocabulary, NewColumns]:
+    if not learns_vocabulary(settings):
         return parts[0], lambda _: np.arange(parts[0].width, dtype=np.int32)
     tries = [part for part in parts if isinstance(part, Ngrams)]
     if len(tries) == len(parts):

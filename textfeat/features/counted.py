@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import add
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from textfeat.corpus.values import Values, table_of
 from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.merging import NewColumns
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.sparse import csr, stack_rows
 from textfeat.engine.tokenizer import Tokenizer
@@ -23,6 +26,11 @@ class Counter:
 
     settings: Settings
     vocabularies: Mapping[str, Vocabulary]  # by unit: "word" or "char"
+
+    @classmethod
+    def of_presets(cls, settings: Settings) -> "Counter":
+        """For settings that fix the columns."""
+        return cls(settings, {u: own for u in settings.orders if (own := preset(settings, u))})
 
     def count(self, texts: Sequence[str]) -> "Counted":
         return count_texts(texts, self.settings, self.vocabularies)
@@ -40,16 +48,25 @@ class Counted:
 
     def __add__(self, other: "Counted") -> "Counted":
         """These rows, then the other's, which are in the same columns."""
-        blocks = {
-            unit: stack_rows([counts, other.blocks[unit]], counts.shape[1])
-            for unit, counts in self.blocks.items()
-        }
-        style = np.vstack([self.style, other.style])
-        return replace(self, blocks=blocks, style=style, table=self.table + other.table)
+        return stacked([self, other], self.counter)
 
     def take(self, rows: Array) -> "Counted":
         blocks = {unit: counts[rows] for unit, counts in self.blocks.items()}
         return replace(self, blocks=blocks, style=self.style[rows], table=self.table.take(rows))
+
+
+def stacked(
+    parts: Sequence[Counted], counter: Counter, new_columns: Mapping[str, NewColumns] | None = None
+) -> Counted:
+    """The parts' rows in the counter's columns, which are their own unless `new_columns` says."""
+    blocks = {
+        unit: stack_rows(
+            [part.blocks[unit] for part in parts], own.width, (new_columns or {}).get(unit)
+        )
+        for unit, own in counter.vocabularies.items()
+    }
+    table = reduce(add, (part.table for part in parts))
+    return Counted(counter, blocks, np.vstack([part.style for part in parts]), table)
 
 
 def count_texts(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
@@ -21,7 +21,7 @@ from textfeat.features.notices import notice_scripts
 from textfeat.features.shaping import Shaping
 from textfeat.features.style import style_names
 from textfeat.features.survey import Survey
-from textfeat.features.vocabulary import Hashed, preset
+from textfeat.features.vocabulary import Hashed
 from textfeat.features.weighting import Weighting
 from textfeat.settings import Settings
 
@@ -71,10 +71,8 @@ class FeatureSpace:
     @classmethod
     def unlearned(cls, settings: Settings) -> "FeatureSpace":
         """For settings that fix the columns, and whose weights need no texts."""
-        vocabularies = {unit: own for unit in settings.orders if (own := preset(settings, unit))}
-        weighting = Weighting.of(np.empty(0, int), 0, 0, settings)
-        counter = Counter(settings, vocabularies)
-        return cls(counter, dict.fromkeys(vocabularies, weighting), np.empty(0))
+        weightings = dict.fromkeys(settings.orders, Weighting.of(np.empty(0, int), 0, 0, settings))
+        return cls(Counter.of_presets(settings), weightings, np.empty(0))
 
     @property
     def settings(self) -> Settings:
@@ -99,6 +97,11 @@ class FeatureSpace:
         width = sum(own.width for own in self.counter.vocabularies.values())
         width += len(self.style_medians)
         return self.shaping.width(width) if self.shaping else width
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly: a place in the trie, a column and an IDF for each n-gram."""
+        return 24 * self.width
 
     def names(self) -> Array:
         names = feature_names(self.counter)
@@ -126,6 +129,12 @@ def side_by_side(blocks: Sequence[csr_matrix], dense: Array) -> csr_matrix:
     return blocks[0] if len(blocks) == 1 else hstack(blocks, format="csr")
 
 
+class Size(NamedTuple):
+    rows: int
+    columns: int
+    values: int
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """A corpus as a matrix, a row for each of its rows: what a feature file holds."""
@@ -144,7 +153,11 @@ class Features:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(self.space.names())
+        return list(self.space.names().tolist())
+
+    @property
+    def size(self) -> Size:
+        return Size(*self.matrix.shape, self.matrix.nnz)
 
     @property
     def settings(self) -> Settings:

@@ -1,15 +1,14 @@
 """What a fit needs to know of its texts, gathered at once or batch by batch."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from textfeat.engine.compiled import Floats
 from textfeat.engine.merging import NewColumns
-from textfeat.engine.sparse import stack_rows
-from textfeat.features.census import Census, Usage, learns_vocabulary
-from textfeat.features.counted import Counted, Counter, count_texts
+from textfeat.features.census import Census, Usage
+from textfeat.features.counted import Counted, Counter, count_texts, stacked
 from textfeat.features.notices import count_scripts
 from textfeat.settings import Settings
 
@@ -40,7 +39,7 @@ class Survey:
         settings, censuses, new_columns = parts[0].settings, {}, {}
         for unit in settings.orders:
             own = [part.censuses[unit] for part in parts]
-            censuses[unit], new_columns[unit] = Census.joined(own, learns_vocabulary(settings))
+            censuses[unit], new_columns[unit] = Census.joined(own, settings)
         style = np.vstack([part.style for part in parts])
         traditional, simplified = map(sum, zip(*(part.scripts for part in parts), strict=True))
         return cls(settings, censuses, style, (traditional, simplified)), new_columns
@@ -55,12 +54,7 @@ def surveyed(batches: Iterable[Sequence[str]], settings: Settings) -> tuple[Surv
     surveys, parts = zip(*(Survey.of(texts, settings) for texts in batches), strict=True)
     survey, new_columns = Survey.joined(surveys)
     vocabularies = {unit: census.vocabulary for unit, census in survey.censuses.items()}
-    blocks = {
-        unit: stack_rows([part.blocks[unit] for part in parts], whole.width, new_columns.get(unit))
-        for unit, whole in vocabularies.items()
-    }
-    counter = Counter(settings, vocabularies)
-    return survey, replace(parts[0], counter=counter, blocks=blocks, style=survey.style)
+    return survey, stacked(parts, Counter(settings, vocabularies), new_columns)
 
 
 def with_further(surveys: Sequence[Survey], further: Survey) -> list[Survey]:

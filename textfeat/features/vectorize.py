@@ -1,6 +1,6 @@
 """Tokens of a text, and features of a corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, overload
 
 from textfeat.corpus import Corpus
@@ -34,21 +34,22 @@ def vectorize(
     require_type(corpus, (Corpus,), "use read_corpus, or TfidfVectorizer for a list of texts")
     if like is None:
         table = chosen_table(table_of(corpus.texts), options)
-        settings = unsupervised_settings(**options | {"columns": table.columns})
+        settings = settings_for(None, options | {"columns": table.columns})
         space, counted = FeatureSpace.fit(with_table(corpus.texts, table), settings)
         space = space.shaped(counted, seed)
-    elif options:
-        option = flag(next(iter(options)))
-        raise UsageError(f"{option} does not go with --like, which brings its own settings.")
     else:
-        require_type(like, (Features,), "load opens a feature file")
-        space = like.space
-        counted = space.counter.count(with_columns(corpus.texts, like.settings.columns))
+        columns, space = settings_for(like, options).columns, like.space
+        counted = space.counter.count(with_columns(corpus.texts, columns))
     return Features(space, counted, space.weigh(counted), corpus.ids, corpus.labels, corpus.groups)
 
 
-def unsupervised_settings(**options: Any) -> Settings:
-    """Settings with no step that looks at labels."""
+def settings_for(like: Features | None, options: Mapping[str, Any]) -> Settings:
+    """Those of `like`, or else these options, none of which may look at labels."""
+    if like is not None:
+        require_type(like, (Features,), "load opens a feature file")
+        for option in map(flag, options):
+            raise UsageError(f"{option} does not go with --like, which brings its own settings.")
+        return like.settings
     settings = make_settings(**options)
     if settings.select and not settings.select.startswith("variance"):
         raise needs_labels(f"--select {settings.select}")

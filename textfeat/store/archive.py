@@ -6,16 +6,16 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from textfeat.engine.compiled import Array
 from textfeat.errors import InputError
 from textfeat.store.atomic import replacing
+from textfeat.store.chunks import Chunks
 
 FORMAT_VERSION = 1
-MOST_UNPACKED = 64 * 2**30
 # We write entries unpacked. Repacking gains 20-fold at best, so more than this is a zip bomb.
 _MOST_PACKING = 100
 _MANIFEST = "textfeat"
@@ -27,7 +27,7 @@ def write_archive(path: Path, kind: str, tree: Mapping[str, Any], **entries: Any
     def set_aside(value: object) -> object:
         if isinstance(value, np.generic):
             return value.item()
-        if not isinstance(value, np.ndarray):
+        if not isinstance(value, np.ndarray | Chunks):
             raise TypeError(f"A {type(value).__name__} cannot be saved.")
         name = f"array{len(entries)}"
         entries[name] = value
@@ -36,28 +36,31 @@ def write_archive(path: Path, kind: str, tree: Mapping[str, Any], **entries: Any
     manifest = {"kind": kind, "format_version": FORMAT_VERSION, **tree}
     text = json.dumps(manifest, default=set_aside).encode()
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        if kind == "features":
+        if kind != "model":
             entries[_MANIFEST] = np.array(text)  # an .npz holds nothing but arrays
         else:
             archive.writestr(zipfile.ZipInfo(f"{_MANIFEST}.json"), text)
         for name, array in entries.items():
             # A bare ZipInfo has a fixed date, so the same content gives the same bytes.
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
-                np.lib.format.write_array(entry, np.asarray(array), allow_pickle=False)
+                _write(array if isinstance(array, Chunks) else Chunks.of(np.asarray(array)), entry)
 
 
-def json_array(value: object) -> Array:
-    return np.array(json.dumps(value).encode())
+def _write(chunks: Chunks, entry: IO[bytes]) -> None:
+    header = {"descr": chunks.dtype.str, "fortran_order": False, "shape": chunks.shape}
+    np.lib.format.write_array_header_1_0(entry, header)
+    for content in chunks.contents:
+        entry.write(content.ravel().view(np.uint8).data)
 
 
 class Archive:
     def __init__(self, path: Path, file: zipfile.ZipFile) -> None:
-        self._file = file
+        self.path, self._file = path, file
         unpacked = sum(entry.file_size for entry in file.infolist())
-        if unpacked > min(MOST_UNPACKED, 2**26 + _MOST_PACKING * path.stat().st_size):
+        if unpacked > 2**26 + _MOST_PACKING * path.stat().st_size:
             raise InputError(
-                f"{path} unpacks to {unpacked / 2**30:.1f} GB. The limit is "
-                f"{MOST_UNPACKED // 2**30} GB, and {_MOST_PACKING} times the file's size."
+                f"{path} unpacks to {unpacked / 2**30:.1f} GB. "
+                f"The limit is {_MOST_PACKING} times the file's size."
             )
         if f"{_MANIFEST}.json" in file.namelist():
             text = file.read(f"{_MANIFEST}.json")
@@ -85,8 +88,13 @@ class Archive:
             entry.seek(0)
             return np.lib.format.read_array(entry, allow_pickle=False)
 
+    def length(self, name: str) -> int:
+        with self._file.open(f"{name}.npy") as entry:
+            np.lib.format.read_magic(entry)
+            return int(np.lib.format.read_array_header_1_0(entry)[0][0])
+
     def json(self, name: str) -> Any:
-        return json.loads(self.array(name).item())
+        return json.loads(self.array(name).tobytes())
 
 
 def is_archive(path: Path) -> bool:

@@ -3,7 +3,9 @@
 import os
 import re
 import secrets
+import shutil
 import stat
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -57,6 +59,26 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_for(output: Path | None) -> Iterator[Path]:
+    """A private folder that is gone when the block ends.
+
+    It is on the output's disk, since the temporary folder is often small, or in memory.
+    """
+    if output is None or (is_stream(output) and not output.is_dir()):
+        place = Path(tempfile.gettempdir(), "textfeat")
+    else:
+        place = output / "textfeat" if output.is_dir() else output
+    with writing(output or place):
+        folder = _beside(Path(os.path.realpath(place)))
+        folder.mkdir(0o700)
+        try:
+            yield folder
+        finally:
+            # Renamed first, so that work which is still running can add nothing to it.
+            shutil.rmtree(folder.rename(folder.with_suffix(".gone")), ignore_errors=True)
 
 
 def _beside(target: Path) -> Path:

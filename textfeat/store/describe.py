@@ -6,27 +6,29 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from textfeat.engine.sparse import document_frequencies
 from textfeat.features.scaling import UnitRange
 from textfeat.features.shaped import ShapedView
+from textfeat.features.shards import Shards
 from textfeat.features.space import Features
 from textfeat.settings import Settings
 from textfeat.store.archive import read_archive
-from textfeat.store.saved import read_saved
+from textfeat.store.saved import main_file, read_saved
 
 if TYPE_CHECKING:
     from textfeat.models.model import Model
 
 
 def describe(path: Path) -> dict[str, Any]:
-    with read_archive(path) as archive:
+    with read_archive(main_file(path)) as archive:
         item = read_saved(archive)
     facts = {name: archive.tree[name] for name in ("kind", "format_version")}
     if isinstance(item, Features):
-        frequencies = np.bincount(item.matrix.indices, minlength=item.matrix.shape[1])
+        shards = item if isinstance(item, Shards) else [item]
+        frequencies = sum(document_frequencies(shard.matrix) for shard in shards)
         return facts | {
-            "rows": item.matrix.shape[0],
-            "columns": item.matrix.shape[1],
-            "values": item.matrix.nnz,
+            **item.size._asdict(),
+            **({"shards": len(item.files)} if isinstance(item, Shards) else {}),
             "settings": _chosen(item.settings),
             "labels": dict(Counter(filter(None, item.labels or ())).most_common()),
             "groups": len(set(filter(None, item.groups or ()))),

@@ -1,5 +1,6 @@
 """The parts that feature and model files share, to and from trees of JSON and arrays."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from textfeat.features.vocabulary import JOINERS, Hashed, Listed, Vocabulary, pr
 from textfeat.features.weighting import Weighting
 from textfeat.settings import WEIGHTS, Settings
 from textfeat.store.archive import require
+from textfeat.store.chunks import Chunks, Piece
 
 Tree = dict[str, Any]
 
@@ -32,6 +34,11 @@ def finite(array: Array, *shape: int) -> Array:
 
 def ragged_tree(rows: Ragged) -> Tree:
     return {"values": rows.values, "offsets": rows.offsets}
+
+
+def ragged_chunks(values: Sequence[Piece], lengths: Sequence[Piece]) -> Tree:
+    """The same for runs of rows."""
+    return {"values": Chunks.joined(values, np.int32), "offsets": Chunks.offsets(lengths, np.int64)}
 
 
 def read_ragged(tree: Tree, below: int) -> Ragged:
@@ -87,11 +94,12 @@ def _vocabulary_tree(vocabulary: Vocabulary) -> Tree:
         return {}
     if isinstance(vocabulary, Listed):
         return {"terms": vocabulary.terms}
-    return {
-        "spellings": ragged_tree(vocabulary.spellings),
-        "levels": [ragged_tree(level) for level in vocabulary.levels],
-        "columns": vocabulary.columns,
-    }
+    levels = list(map(ragged_tree, vocabulary.levels))
+    return trie_tree(ragged_tree(vocabulary.spellings), levels, vocabulary.columns)
+
+
+def trie_tree(spellings: Tree, levels: Sequence[Tree], columns: Sequence[Array | Chunks]) -> Tree:
+    return {"spellings": spellings, "levels": levels, "columns": columns}
 
 
 def _read_vocabulary(tree: Tree, settings: Settings, unit: str) -> Vocabulary:
@@ -100,6 +108,8 @@ def _read_vocabulary(tree: Tree, settings: Settings, unit: str) -> Vocabulary:
     if "terms" in tree:
         return Listed(tuple(map(str, tree["terms"])))
     spellings = read_ragged(tree["spellings"], 0x110000)
+    if len(tree["columns"]) == 1 < settings.orders[unit][1]:  # Each whole name is a token.
+        return Listed(tuple(spellings.strings()))
     levels = [read_ragged(level, len(spellings)) for level in tree["levels"]]
     sizes = [len(spellings), *(len(level.values) for level in levels)]
     require([len(level) for level in levels] == sizes[:-1])

@@ -1,0 +1,1 @@
+"""Corpora larger than memory, shard by shard. docs/large.md has the outline."""
