@@ -10,13 +10,14 @@ import gzip
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from harness import print_row, seconds
 
-from textfeat.corpus import read_corpus
+from textfeat.corpus import read_batches, read_corpus
 
 CORPORA = {
     "English, long rows": "en_works",
@@ -35,6 +36,7 @@ def pandas_lists(path: Path) -> list[list[str]]:
 
 READERS: dict[str, Callable[[Path], object]] = {
     "read_corpus": read_corpus,
+    "read_batches": lambda path: sum(map(len, read_batches(path))),
     "read_csv": pd.read_csv,
     "read_csv + tolist": pandas_lists,
 }
@@ -44,14 +46,6 @@ def build(source: Path, target: Path, size: int) -> None:
     """Repeat the rows of a corpus until the file is as near to `size` as whole copies allow."""
     header, _, rows = gzip.decompress(source.read_bytes()).partition(b"\n")
     target.write_bytes(header + b"\n" + rows * max(1, round(size / len(rows))))
-
-
-def seconds(reader: Callable[[Path], object], path: Path) -> float:
-    start = time.perf_counter()
-    result = reader(path)
-    elapsed = time.perf_counter() - start
-    del result  # Freeing it is not part of reading.
-    return elapsed
 
 
 def main() -> None:
@@ -65,9 +59,10 @@ def main() -> None:
         path = Path(folder, "corpus.csv")
         for title, corpus in CORPORA.items():
             build(data / f"{corpus}.csv.gz", path, megabytes * 10**6)
-            best = (min(seconds(reader, path) for _ in range(RUNS)) for reader in READERS.values())
-            times = " | ".join(f"{value:.2f}" for value in best)
-            print(f"| {title} | {path.stat().st_size / 10**6:.0f} | {times} |", flush=True)
+            best = (seconds(partial(reader, path), RUNS) for reader in READERS.values())
+            print_row(
+                title, f"{path.stat().st_size / 10**6:.0f}", *(f"{each:.2f}" for each in best)
+            )
 
 
 if __name__ == "__main__":

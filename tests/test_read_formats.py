@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import random
+from pathlib import Path
 
 import pandas as pd
 import polars
@@ -143,3 +144,14 @@ def test_damage_raises_only_our_error(tmp_path, ending):
         path.write_bytes(whole[:at] + chance.randbytes(1) + chance.choice([b"", whole[at + 1 :]]))
         with contextlib.suppress(InputError):
             read_corpus(path)
+
+
+def test_an_excel_97_workbook(tmp_path):
+    """Written by xlwt: a sheet of notes, then a title, a date, a merged author and an empty row."""
+    path = Path(__file__).with_name("letters.xls")
+    corpus = read_corpus(path)
+    assert (corpus.ids, corpus.labels) == (["2020-05-01", "2.5", "007"], ["Чехов", "Чехов", "1984"])
+    assert corpus.texts == ["Ёлка\n你好", "café", "last"]
+    (tmp_path / "cut.xls").write_bytes(path.read_bytes()[:1000])
+    with pytest.raises(InputError, match="damaged"):
+        read_corpus(tmp_path / "cut.xls")

@@ -240,3 +240,11 @@ def test_real_corpora_agree_with_the_csv_module(data_dir, name):
         rows = list(csv.DictReader(file))
     column = next(key for key in ("text", "Review Text", "lyrics") if key in rows[0])
     assert read_corpus(path).texts == [row[column] for row in rows]
+
+
+def test_an_option_that_takes_another_roles_column_is_explained(read, caplog):
+    caplog.set_level(logging.INFO)
+    with pytest.raises(InputError, match="--label takes the column 'text', which leaves none for"):
+        read("author,text\nPoe,a\n", label="text")
+    assert read("author,text\nPoe,a\n", group="author").labels is None
+    assert "--group takes the column 'author', which leaves no labels" in caplog.text

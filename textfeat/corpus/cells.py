@@ -2,9 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from textfeat.corpus import limits
 from textfeat.corpus.quoting import QUOTED_CELL, Dialect
@@ -20,9 +22,17 @@ def written_rows(data: bytes, separators: bytes, *, quoted: bool) -> Iterator[re
 
 
 def split_cells(
-    data: bytes, dialect: Dialect, width: int, name: str, place: Callable[[int], str]
+    data: bytes,
+    dialect: Dialect,
+    width: int,
+    name: str,
+    place: Callable[[int], str],
+    repeated: Iterable[int] = (),
 ) -> list[Any]:
-    """Arrow columns of strings. `place` words a position for a message."""
+    """Arrow columns of strings. `place` words a position for a message.
+
+    The `repeated` columns hold each distinct cell once.
+    """
     import pyarrow as pa
     from pyarrow import csv
 
@@ -42,7 +52,9 @@ def split_cells(
         newlines_in_values=quoted,
         invalid_row_handler=on_ragged,
     )
-    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    types = dict.fromkeys(names, pa.string())
+    types |= {names[at]: pa.dictionary(pa.int32(), pa.string()) for at in repeated}
+    as_text = csv.ConvertOptions(column_types=types, check_utf8=False)
     # Arrow would drop a byte-order mark that begins the first cell.
     source = b"\n" + data if data.startswith(codecs.BOM_UTF8) else data
     # Small blocks are quicker, but a row must fit in one.
@@ -64,3 +76,15 @@ def split_cells(
                 "or a line break, or name another --separator."
             )
     raise InputError(f"{name} cannot be split into rows of {width} cell(s). Name its --separator.")
+
+
+def strings(column: Any) -> list[str]:
+    """The cells of such a column. Repeated ones share a string, which saves time and memory."""
+    cells: list[str] = []
+    for run in column.chunks:
+        if hasattr(run, "dictionary"):
+            distinct = np.array(run.dictionary.to_pylist(), object)
+            cells += distinct[run.indices.to_numpy()].tolist()
+        else:
+            cells += run.to_pylist()
+    return cells

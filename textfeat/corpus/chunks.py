@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from textfeat.corpus import limits
-from textfeat.corpus.decoding import check_utf8, find_encoding, to_utf8, transcoded
-from textfeat.corpus.files import File
+from textfeat.corpus.decoding import check_encoding, check_utf8, find_encoding, to_utf8, transcoded
+from textfeat.corpus.files import File, name_of, reading
 from textfeat.corpus.lines import count_lines, last_line_end, plain_lines
 from textfeat.errors import InputError
 
@@ -125,6 +125,14 @@ class Text:
                 )
             yield chunk
             start += end
+
+
+def read_lines(path: Path, size: int, encoding: str | None = None) -> Iterator[list[str]]:
+    """The lines of a text file, about `size` bytes at a time."""
+    check_encoding(encoding)
+    with reading(name_of(path), "text"):
+        for chunk in Text(File(path, whole=False), encoding).chunks(size):
+            yield chunk.read().decode().removesuffix("\n").split("\n")
 
 
 def _cut(blocks: Iterable[bytes], size: int, row_end: RowEnd) -> Iterator[tuple[bytearray, int]]:

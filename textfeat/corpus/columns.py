@@ -85,9 +85,29 @@ def pick_columns(table: Table, options: Options, used: Iterable[int] = ()) -> di
         usual = next((name for name in _FOLDED[role] if name in free), None)
         if role not in given and usual is not None:
             picked[role] = _only(table, [at for at, n in enumerate(folded) if n == usual], role)
+    for role in ("text", "label"):
+        if role not in picked and role not in given:
+            _explain_taken(
+                table, role, {other: picked[other] for other in given if other in picked}
+            )
     if "text" not in picked:
         raise _no_text_column(table)
     return {role: picked[role] for role in ROLES if role in picked}
+
+
+def _explain_taken(table: Table, role: str, named: dict[str, int]) -> None:
+    """Say so where a role is empty only because an option took its usual column."""
+    for option, at in named.items():
+        if fold(table.header[at]) not in _FOLDED[role]:
+            continue
+        taken = f"{table.name}: --{option} takes the column {table.header[at]!r}, which leaves"
+        if role == "text":
+            raise InputError(
+                f"{taken} none for the texts (found: {listing(table.header)}). "
+                f"Give --{option} another column, or name the texts with --text."
+            )
+        hint = " --group names the works that texts come from." if option == "group" else ""
+        log.info("%s no labels; name any with --label.%s", taken, hint)
 
 
 def find_column(table: Table, name: str, option: str) -> int:

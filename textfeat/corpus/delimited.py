@@ -8,10 +8,11 @@ from functools import partial
 from itertools import islice, takewhile
 
 from textfeat.corpus import limits
-from textfeat.corpus.cells import split_cells, written_rows
+from textfeat.corpus.cells import split_cells, strings, written_rows
 from textfeat.corpus.chunks import Chunk, LongRowError, Text, TextRows
 from textfeat.corpus.columns import HEADER_ROWS, find_header, note_titles, roles_named
 from textfeat.corpus.formulas import unescape
+from textfeat.corpus.layout import Layout
 from textfeat.corpus.lines import after_lines, plain_lines
 from textfeat.corpus.options import Options
 from textfeat.corpus.pieces import Source
@@ -28,6 +29,7 @@ _UNUSED = b"\x1f"  # Stands in for the separator in a table of one column.
 class DelimitedRows(TextRows):
     dialect: Dialect
     header: list[str]
+    repeated: list[int]  # the columns of labels and groups
     first: bool  # and so begins with the header
 
     def table(self) -> Table:
@@ -35,14 +37,18 @@ class DelimitedRows(TextRows):
         data = dialect.unpadded(self.chunk.read())
         place = partial(_place, self.chunk, data)
         dialect.check_quotes(data, place)
-        columns = split_cells(data, dialect, len(self.header), name, place)
-        table = Table(name, self.header, lambda i: columns[i][+self.first :].to_pylist(), True)
+        columns = split_cells(data, dialect, len(self.header), name, place, self.repeated)
+        table = Table(
+            name, self.header, lambda i: strings(columns[i][int(self.first) :]), escaped=True
+        )
         if len(self.header) == 1:
             return table
         table = table.without_empty_rows()
         if (spilled := _first_spilled_row(table)) is not None:
             rows = written_rows(data, dialect.separator, quoted=dialect.quoted)
-            filled = (row for row in rows if row[0].strip(dialect.separator + b' "'))
+            empty = rb'"\s*"(?!")|' if dialect.quoted else b""
+            blank = re.compile(rb"(?:%s[\s%s])*+" % (empty, re.escape(dialect.separator)))
+            filled = (row for row in rows if not blank.fullmatch(row[0]))
             raise InputError(
                 f"{place(next(islice(filled, spilled + self.first, None)).start())}: a cell lies "
                 "beyond the last named column. Put quotes around a cell that holds "
@@ -83,9 +89,11 @@ def open_delimited(text: Text, options: Options, size: int, *, tabs: bool = Fals
     columns = split_cells(first, dialect, bare.count(separator) + 1, name, place)
     names = [unescape("".join(column.to_pylist()).strip()) for column in columns]
 
-    def pieces(_: object = None) -> Iterator[DelimitedRows]:
+    def pieces(layout: Layout | None = None) -> Iterator[DelimitedRows]:
+        roles = layout.roles if layout else {}
+        repeated = [roles[role] for role in ("label", "group") if role in roles]
         for number, chunk in enumerate(chunks(dialect.last_row_end)):
-            yield DelimitedRows(chunk, dialect, names, first=not number)
+            yield DelimitedRows(chunk, dialect, names, repeated, first=not number)
 
     return Source(Table(name, names, lambda i: next(pieces()).table().cells(i)), pieces)
 

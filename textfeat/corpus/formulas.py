@@ -2,8 +2,9 @@
 
 import re
 
+RISKY_STARTS = r"-=+@\t\r"
 # Apostrophes that are already there get one more, so that the escape can always be undone.
-_RISKY = re.compile(r"(?![-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\Z)'*[-=+@\t\r]", re.ASCII)
+_RISKY = re.compile(rf"(?![-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\Z)'*[{RISKY_STARTS}]", re.ASCII)
 
 
 def escape(cell: str) -> str:

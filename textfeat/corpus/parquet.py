@@ -1,12 +1,13 @@
 """Parquet files, which are stored in groups of rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from textfeat.corpus import limits
 from textfeat.corpus.files import File
+from textfeat.corpus.layout import Layout
 from textfeat.corpus.pieces import Piece, Source, cut_table, held, runs
 from textfeat.corpus.table import Table, as_text
 
@@ -36,7 +37,8 @@ def open_parquet(file: File, size: int) -> Source:
     if file.whole or not parquet.metadata.num_rows:
         return held(top, size)
 
-    def pieces(wanted: Sequence[int]) -> Iterator[Piece]:
+    def pieces(layout: Layout) -> Iterator[Piece]:
+        wanted = layout.columns
         for run, length in runs(sizes, size):
             if path and length <= 2 * size:
                 yield RowGroups(name, path, groups[run], length)

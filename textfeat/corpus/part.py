@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textfeat.corpus import limits
+from textfeat.corpus.chunks import TextRows
 from textfeat.corpus.columns import listing
 from textfeat.corpus.files import reading
 from textfeat.corpus.kinds import read_values
@@ -124,8 +125,12 @@ class Part:
         tally.kept = len(texts)
         tally.spellings = {role: Counter(names) for role, names in roles.items()}
         batch = Batch(texts, Cells(rows, ids, roles.get("label"), roles.get("group")), tally)
+        # Plain text cannot hold a longer text than itself.
+        is_plain = all(isinstance(share.piece, TextRows) for share in self.shares)
+        if self.size > limits.DOCUMENT_BYTES or not is_plain:
+            limits.check_document(max(map(len, texts), default=0), f"A text of {self.name}")
         if not self.options.profile:  # Profiles are checked once they are pooled.
-            _check_texts(batch)
+            _count_empty(batch)
         return Selection(batch, named, all(table.typed for table, _ in tables))
 
 
@@ -154,10 +159,9 @@ def _joined(lists: Iterable[list[str]]) -> list[str]:
     return list(chain(first, *others)) if others else first
 
 
-def _check_texts(batch: Batch) -> None:
+def _count_empty(batch: Batch) -> None:
     texts, cells, tally = batch.texts, batch.cells, batch.tally
-    limits.check_document(max(map(len, texts), default=0), f"A text of {tally.name}")
-    if not all(texts) or any(map(str.isspace, texts)):
+    if not all(map(str.lstrip, texts)):
         empty = [at for at, text in enumerate(texts) if not text.strip()]
         tally.empty = len(empty)
         tally.first_empty = [

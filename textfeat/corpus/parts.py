@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from operator import add
 from pathlib import Path
 from typing import Any
@@ -62,8 +62,8 @@ def read_batches(source: Any, size: int = 2**22, **reading: Any) -> Iterator[Cor
     """A corpus in runs of rows, from about `size` bytes of input each, without holding it all.
 
     Takes what `read_corpus` takes, and gives the same texts and ids. Errors come when their rows
-    are reached, and warnings at the end. A label or group keeps the spelling that is commonest in
-    the first batch that has it.
+    are reached, and warnings with the last batch. A label or group keeps the spelling that is
+    commonest in the first batch that has it.
     """
     return _batches(split_corpus(source, size, **reading))
 
@@ -71,16 +71,18 @@ def read_batches(source: Any, size: int = 2**22, **reading: Any) -> Iterator[Cor
 def _batches(parts: Iterable[Part]) -> Iterator[Corpus]:
     total, known = Tally(""), defaultdict[str, dict[str, str]](dict)
     files: tuple[Path, ...] = ()
-    for part in parts:
+    for part, following in pairwise(chain(parts, [None])):
+        assert part
         batch = part.read()
         spellings = batch.tally.spellings.items()
         changes = {role: first_spellings(counts, known[role]) for role, counts in spellings}
         naming, files = Naming(total.rows, changes), files + part.sources
         total.name = part.name
         total.add(batch.tally)
+        if following is None:  # Before the last batch, so a small input fails before any output.
+            total.conclude()
         if batch.texts:
             yield Corpus(batch.texts, *naming(batch.cells), part.name, files)
-    total.conclude()
 
 
 def _split(source: Any, size: int, options: Options) -> Iterator[Part]:
@@ -111,7 +113,7 @@ def _packed(
     shares: list[Share] = []
     total = 0
     for source, layout in inputs:
-        for number, piece in enumerate(source.pieces(layout.columns)):
+        for number, piece in enumerate(source.pieces(layout)):
             if shares and total + piece.size > size:
                 yield Part(name, total, options, tuple(shares))
                 shares, total = [], 0

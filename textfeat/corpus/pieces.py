@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from textfeat.corpus.layout import Layout
 from textfeat.corpus.limits import WHOLE
 from textfeat.corpus.table import Table
 
@@ -33,7 +34,7 @@ class Source:
     """
 
     top: Table
-    pieces: Callable[[Sequence[int]], Iterator[Piece]]
+    pieces: Callable[[Layout], Iterator[Piece]]
     files: tuple[Path, ...] = ()
 
 
@@ -51,7 +52,7 @@ class Held:
 
 def held(table: Table, size: int) -> Source:
     """A table that had to be read whole."""
-    return Source(table, lambda wanted: cut_table(table, wanted, size))
+    return Source(table, lambda layout: cut_table(table, layout.columns, size))
 
 
 def cut_table(table: Table, wanted: Sequence[int], size: int) -> Iterator[Held]:

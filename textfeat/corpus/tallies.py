@@ -84,6 +84,8 @@ class Naming:
     def ids(self, cells: Cells) -> list[str]:
         """A row without an id goes by its number."""
         first = self.rows_before + 1
+        if cells.ids is None and isinstance(cells.rows, range):
+            return list(map(repr, range(first, first + len(cells.rows))))
         if cells.ids is None:
             return [f"{first + row}" for row in cells.rows]
         if all(cells.ids):
