@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from functools import cache
+from itertools import filterfalse
 
 from textfeat.engine.characters import is_invisible
 
@@ -21,6 +23,7 @@ _DASHES = re.compile(" ?[-‐‑‒–—―−─－⸺⸻]+ ?")
 _SPACE = re.compile(r"[\s\x00-\x1f]+")
 _WIDE_MARK = re.compile(" ?([\u3001-\u303f\uff01-\uff65…]) ?")
 _LEADING_MARKS = re.compile(r"^[\u0300-\u036f\u20d0-\u20ff]+")
+_is_invisible = cache(is_invisible)
 
 
 def respell_word(word: str) -> str:
@@ -29,13 +32,14 @@ def respell_word(word: str) -> str:
     word = unicodedata.normalize("NFKD", word)
     word = _LEADING_MARKS.sub("", word).strip("'-")
     if _CYRILLIC.search(word):
-        word = _STRESS.sub("", _LETTERS.sub(_one_alphabet, word))
-        word = word.replace("е\u0308", "е").replace("Е\u0308", "Е")
+        if _LATIN.search(word):
+            word = _LETTERS.sub(_one_alphabet, word)
+        word = _STRESS.sub("", word).replace("е\u0308", "е").replace("Е\u0308", "Е")
     return unicodedata.normalize("NFC", word)
 
 
 def _visible(text: str) -> str:
-    return text if text.isascii() else "".join(c for c in text if not is_invisible(c))
+    return text if text.isascii() else "".join(filterfalse(_is_invisible, text))
 
 
 def _one_alphabet(letters: re.Match[str]) -> str:

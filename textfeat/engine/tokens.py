@@ -13,6 +13,7 @@ from textfeat.engine.ragged import Ragged, offsets_of, string_offsets
 from textfeat.engine.renumbering import ranks_of, renumber, renumbered
 
 END = "\u2003"  # an em space: the default tokenizer leaves none in a token
+_END = Ragged.of_strings([END])
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +79,22 @@ class Tokens:
         results = map(rule, self.lexicon)
         return self.expand(Tokens.of_lists([() if new is None else (new,) for new in results]))
 
+    def only(self, kept: Array) -> "Tokens":
+        """Without the tokens whose flag is false."""
+        spellings = self.spellings.take(kept.nonzero()[0])
+        return self.expand(Tokens(spellings, Ragged(_first(len(spellings)), offsets_of(kept))))
+
     def between_ends(self) -> "Tokens":
         """With END before and after each text that has tokens."""
-        joint = Tokens.stack([self, Tokens.of_lists([[END]])])
-        ids, end = joint.ids.values[:-1], joint.ids.values[-1]
-        offsets, filled = self.ids.offsets, self.ids.lengths > 0
-        ids = np.insert(ids, np.concatenate([offsets[:-1][filled], offsets[1:][filled]]), end)
-        return Tokens(joint.spellings, Ragged(ids, offsets_of(self.ids.lengths + 2 * filled)))
+        spans = Ragged.stack([self.spellings, _END])
+        spellings, numbers = intern(spans, _first(len(spans)))
+        lengths = self.ids.lengths
+        offsets = offsets_of(lengths + 2 * (filled := lengths > 0))
+        is_own = np.ones(offsets[-1], bool)
+        is_own[offsets[:-1][filled]] = is_own[offsets[1:][filled] - 1] = False
+        ids = np.full(len(is_own), numbers[-1])
+        ids[is_own] = renumbered(self.ids.values, numbers)
+        return Tokens(spellings, Ragged(ids, offsets))
 
     def sort_order(self) -> Array:
         """The lexicon's ids, by Python's order of their strings."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax, softmax
 
 from textfeat.engine.compiled import Array, Floats
@@ -65,6 +64,8 @@ def fit_blend(held: HeldOut, defaults: Floats, *, offsets: bool, firmness: float
     Passages of one work count as one observation together. So a corpus of few works keeps the
     defaults, where a free fit would learn the accidents of its folds.
     """
+    from scipy.optimize import minimize  # slow to import, and predicting needs none of it
+
     members, rows, class_count = held.scores.shape
     doubt = 0.25 / (len(np.unique(held.works)) + 4)
     blend = Blend(defaults, np.zeros(class_count), _POOLING, doubt)
@@ -101,6 +102,8 @@ def fit_blend(held: HeldOut, defaults: Floats, *, offsets: bool, firmness: float
 
 
 def _with_pooling(blend: Blend, held: HeldOut) -> Blend:
+    from scipy.optimize import minimize_scalar
+
     _, firsts, counts = np.unique(held.texts, return_index=True, return_counts=True)
     if counts.max() == 1:
         return blend

@@ -16,7 +16,7 @@ from textfeat.engine.tokenizer import Tokenizer
 from textfeat.errors import require_type
 from textfeat.features.texts import as_texts
 from textfeat.languages.chinese import HAN
-from textfeat.models.model import Model
+from textfeat.models.model import Model, Predictions
 
 _SHORTLIST = 24
 _PASSAGE, _MOST_PASSAGES = 2500, 8  # a book is explained from an even sample
@@ -46,14 +46,20 @@ def phrase_pattern(phrase: str) -> re.Pattern[str]:
     return re.compile(f"{start}(?i:{letters}){end}")
 
 
-def explain(model: Model, texts: Sequence[str], top: int = 8) -> list[Explanation | None]:
-    """For each text, the words and two-word phrases that count most. None without a prediction."""
+def explain(
+    model: Model, texts: Sequence[str], top: int = 8, predictions: Predictions | None = None
+) -> list[Explanation | None]:
+    """For each text, the words and two-word phrases that count most. None without a prediction.
+
+    `predictions` are the model's for these texts and any after them, if the caller has them.
+    """
     texts = as_texts(texts)
     require_type(model, (Model,), "an AuthorClassifier has an explain method of its own")
-    predictions = model.predictions(texts)
-    rows = np.flatnonzero(predictions.indices >= 0)
+    if predictions is None or predictions.logits is None:
+        return explain(model, texts, top, model.predictions(texts))
+    rows = np.flatnonzero(predictions.indices[: len(texts)] >= 0)
     # By log odds: far behind a sure winner, the probabilities are all alike.
-    rivals = np.argsort(-model.logits(texts)[0][rows], axis=1, kind="stable")[:, :2].tolist()
+    rivals = np.argsort(-predictions.logits[rows], axis=1, kind="stable")[:, :2].tolist()
     samples = [_sample(texts[row]) for row in rows]
     explanations: list[Explanation | None] = [None] * len(texts)
     for batch in batches(string_offsets(samples), _BATCH):

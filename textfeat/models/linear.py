@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_matrix, diags
 
-from textfeat.engine.compiled import Array, Floats, Ids, Offsets, kernel
+from textfeat.engine.compiled import Array, Flags, Floats, Ids, Offsets, kernel
 from textfeat.engine.sparse import parts_of
 from textfeat.engine.threads import batches, in_threads
 
@@ -30,15 +30,16 @@ class Linear:
         return cls(weights, np.zeros(weights.shape[0], bool), np.zeros_like(biases), biases)
 
     def scores(self, matrix: csr_matrix) -> Floats:
-        masses = matrix @ self.mass
-        scores: Floats = np.outer(masses, self.slopes) + self.biases
         values, columns, offsets = parts_of(matrix)
-        weights = parts_of(self.weights)
+        masses, scores = np.empty(matrix.shape[0]), np.empty((matrix.shape[0], len(self.biases)))
+        # Nothing here may pass over all the features: that would be most of a short text's time.
+        weights = self.weights.data, self.weights.indices, self.weights.indptr
+        model = *weights, self.mass, self.slopes, self.biases
 
-        def add(rows: slice) -> None:
-            _add_products(values, columns, offsets[rows.start :], *weights, scores[rows])
+        def score(rows: slice) -> None:
+            _score(values, columns, offsets[rows.start :], *model, masses[rows], scores[rows])
 
-        in_threads(add, batches(offsets, _BATCH))
+        in_threads(score, batches(offsets, _BATCH))
         return scores / np.maximum(masses, 1)[:, None] ** self.damping if self.damping else scores
 
     def centred(self, class_totals: csr_matrix, damping: float) -> "Linear":
@@ -56,17 +57,27 @@ class Linear:
 
 
 @kernel
-def _add_products(
+def _score(
     values: Floats,
     columns: Ids,
     offsets: Offsets,
     weights: Floats,
     classes: Ids,
-    starts: Offsets,
+    starts: Ids,
+    mass: Flags,
+    slopes: Floats,
+    biases: Floats,
+    masses: Floats,
     scores: Floats,
 ) -> None:
     for row in range(len(scores)):
-        for at in range(offsets[row], offsets[row + 1]):
-            value, column = values[at], columns[at]
+        start, end, total = np.uint64(offsets[row]), np.uint64(offsets[row + 1]), 0.0
+        for at in range(start, end):
+            total += values[at] * mass[np.uint32(columns[at])]
+        masses[row] = total
+        for own in range(len(biases)):
+            scores[row, own] = total * slopes[own] + biases[own]
+        for at in range(start, end):
+            value, column = values[at], np.uint32(columns[at])
             for entry in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
                 scores[row, np.uint32(classes[entry])] += value * weights[entry]

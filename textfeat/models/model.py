@@ -39,6 +39,7 @@ class Predictions:
     notes: list[str]  # "" where there is a prediction
     fits_none: Array  # a flag for each text
     comparison: Comparison | None = None  # Delta's
+    logits: Floats | None = None  # where they come from the texts themselves
 
     @classmethod
     def of(
@@ -132,7 +133,7 @@ class Model:
             notes[row] = reason or ("" if seen[row] else NOTHING_KNOWN)
         probabilities = self.blend.probabilities(logits)
         predictions = Predictions.of(self.classes, probabilities, notes, self.priors, strange)
-        return replace(predictions, comparison=comparison)
+        return replace(predictions, comparison=comparison, logits=logits)
 
     def predictions_from_counts(self, counted: Counted) -> Predictions:
         """For rows of the feature file that the model was trained from, or of one like it."""

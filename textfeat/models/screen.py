@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import bdtr
 
+from textfeat.engine.characters import CharacterTable
 from textfeat.engine.compiled import Array
 from textfeat.engine.counting import count
 from textfeat.engine.ragged import Ragged
@@ -24,6 +25,7 @@ OTHER_LANGUAGE = "the text is not in the language of the training texts"
 
 _COMMON_WORDS = 50
 _PIECE = 200  # words
+_LETTERS = CharacterTable(str.isalpha)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +92,11 @@ class Screen:
             & (common < 0.25 * self.common_share * words)
             & (bdtr(common, words, self.common_share) < 0.01)
         )
-        causes = [foreign, (words > 0) & (known == 0)]
+        unknown = np.where((words > 0) & (known == 0), NOTHING_KNOWN, "")
         strange = np.zeros(len(tokens), bool)
         if self.strangers and len(long := np.flatnonzero(known >= self.strangers.shortest)):
             strange[long] = self.strangers.among(_counted(tokens.take(long)))
-        return np.select(causes, [OTHER_LANGUAGE, NOTHING_KNOWN], "").tolist(), strange
+        return np.where(foreign, OTHER_LANGUAGE, unknown).tolist(), strange
 
     @cached_property
     def _known(self) -> frozenset[str]:
@@ -104,7 +106,7 @@ class Screen:
 def _words(texts: Sequence[str], settings: TokenSettings) -> Tokens:
     """Numbers and marks are the same in every language."""
     words = Tokenizer(texts, replace(settings, stop_words=None, punctuation=False)).words()
-    return words.map(lambda word: word if any(map(str.isalpha, word)) else None)
+    return words.only(_LETTERS.any_in(words.spellings)[0] > 0)
 
 
 def _in_pieces(tokens: Tokens) -> tuple[Tokens, Array]:

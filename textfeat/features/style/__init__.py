@@ -40,5 +40,6 @@ def measure_style(texts: Sequence[str], tokenizer: Tokenizer, style: str | None)
     for measures in _BEYOND_BASIC if style == "full" else ():
         columns |= measures(prose)
     table = np.array([columns.pop(name) for name in names], np.float64)
-    table[np.ix_(~np.isin(names, COUNTS), prose.word_counts == 0)] = np.nan
+    if not prose.word_counts.all():
+        table[np.ix_(~np.isin(names, COUNTS), prose.word_counts == 0)] = np.nan
     return np.ascontiguousarray(table.T)

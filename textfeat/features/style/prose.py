@@ -28,10 +28,11 @@ class Prose:
     @classmethod
     def of(cls, texts: Sequence[str], tokenizer: Tokenizer) -> "Prose":
         """Shares the tokenizer's work, unless its settings would change the measures."""
-        plain = replace(tokenizer.settings, preprocessor=None, lowercase=True, strip_accents=None)
-        if plain != tokenizer.settings:
+        given = tokenizer.settings
+        if given.preprocessor or given.strip_accents or not given.lowercase:
+            plain = replace(given, preprocessor=None, lowercase=True, strip_accents=None)
             tokenizer = Tokenizer(texts, plain, gaps=True)
-        return cls(tokenizer.pieces, plain.lang)
+        return cls(tokenizer.pieces, given.lang)
 
     @property
     def written(self) -> Tokens:

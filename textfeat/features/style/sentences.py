@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from textfeat.engine.characters import HAN
-from textfeat.engine.compiled import Offsets
+from textfeat.engine.compiled import Array, Flags, Offsets
 from textfeat.engine.pieces import Pieces
 from textfeat.engine.spelling import respell_word
 from textfeat.features.style.gaps import unwrapped
@@ -42,40 +42,59 @@ def sentence_ends(pieces: Pieces, languages: Sequence[Language]) -> Offsets:
     is_first[offsets] = True
     at = np.flatnonzero(possible[:-1] & ~is_first[:-1] & ~is_first[1:])
 
-    ending = endings[ids[at]]
-    before, after = judged(ids[np.array([at - 1, at + 1])], spellings, partial(_flags, languages))
+    ends = endings[ids[at]] == _SURE
+    doubtful = at[~ends]
+    if len(doubtful):
+        ends[~ends] = _settled(
+            pieces, languages, doubtful, endings[ids[doubtful]], possible & ~is_first
+        )
+    return at[ends]
+
+
+def _settled(
+    pieces: Pieces, languages: Sequence[Language], at: Offsets, ending: Array, may_end: Flags
+) -> Flags:
+    """Whether the gaps at these places end a sentence, by the words beside them."""
+    ids, rule = pieces.written.ids.values, partial(_flags, *_word_lists(*languages))
+    before, after = judged(ids[np.array([at - 1, at + 1])], pieces.written.spellings, rule)
     # In J. A. Smith, A is no article.
-    is_initial = (after & _LETTER > 0) & possible[at + 2] & ~is_first[at + 2]
+    is_initial = (after & _LETTER > 0) & may_end[at + 2]
     opens = (after & _OPENER > 0) & ~is_initial
     is_short = (before & _ABBREVIATION > 0) | ((before & _LABEL > 0) & (after & _NUMBER > 0))
     # Chinese has neither spaces nor capitals to go by.
     is_chinese = (pieces.kinds[ids[at - 1]] & pieces.kinds[ids[at + 1]] & HAN) > 0
-    ends = np.select(
-        [ending == _SURE, ending == _ELLIPSIS, is_chinese, ending == _EXCLAMATION],
-        [True, after & _CAPITAL > 0, True, after & _LOWER == 0],
-        default=(ending == _PERIOD) & (opens | ~is_short),
-    )
-    return np.extract(ends, at)
+    by_period = (ending == _PERIOD) & (opens | ~is_short)
+    by_mark = is_chinese | np.where(ending == _EXCLAMATION, after & _LOWER == 0, by_period)
+    return np.where(ending == _ELLIPSIS, after & _CAPITAL > 0, by_mark)
 
 
+@lru_cache(maxsize=2**12)
 def _ending(gap: str) -> int:
     gap = unwrapped(gap)
     return next((ending for pattern, ending in _GAPS if pattern.search(gap)), _NOTHING)
 
 
-def _flags(languages: Sequence[Language], word: str) -> int:
+@cache
+def _word_lists(*languages: Language) -> tuple[set[str], set[str], set[str]]:
+    """The abbreviations, the pronouns, and the words that open a sentence if capitalized."""
+    classes = [entry for language in languages for entry in language.function_classes.items()]
+    return (
+        {word for language in languages for word in language.abbreviation_set},
+        {word for word, name in classes if name == "pronoun"},
+        {word for word, name in classes if name != "auxiliary"},  # Will and May are also names.
+    )
+
+
+def _flags(abbreviations: set[str], pronouns: set[str], openers: set[str], word: str) -> int:
     is_capital = word[0].isupper()
     term = word.lower() if word.isascii() else respell_word(word).lower()
-    classes = {language.function_classes.get(term) for language in languages}
     is_letter = len(word) == 1 and word.lower() != word.upper()
-    is_listed = any(term in language.abbreviation_set for language in languages)
     return (
         _LOWER * word[0].islower()
         | _CAPITAL * is_capital
         | _NUMBER * word[0].isdigit()
         | _LETTER * is_letter
-        | _ABBREVIATION * (is_listed or (is_letter and "pronoun" not in classes))
-        # Not auxiliaries: Will and May are also names.
-        | _OPENER * (is_capital and bool(classes - {None, "auxiliary"}))
+        | _ABBREVIATION * (term in abbreviations or (is_letter and term not in pronouns))
+        | _OPENER * (is_capital and term in openers)
         | _LABEL * (is_capital and len(word) <= 3)  # as in No. 5 and Fig. 2
     )
