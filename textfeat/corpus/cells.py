@@ -84,7 +84,8 @@ def strings(column: Any) -> list[str]:
     for run in column.chunks:
         if hasattr(run, "dictionary"):
             distinct = np.array(run.dictionary.to_pylist(), object)
-            cells += distinct[run.indices.to_numpy()].tolist()
+            # Not to_numpy(), which imports pandas.
+            cells += distinct[np.from_dlpack(run.indices).astype(np.intp)].tolist()
         else:
             cells += run.to_pylist()
     return cells

@@ -84,8 +84,9 @@ def open_delimited(text: Text, options: Options, size: int, *, tabs: bool = Fals
         dialect = replace(dialect, quoted=_is_quoted_tsv(chunks, dialect, tab_count))
 
     first = next(written_rows(head, separator, quoted=dialect.quoted))[0] + b"\n"
-    place = partial(_place, Chunk(name, first, len(first), lines_before=titles), first)
-    dialect.check_quotes(first, place)
+    header_chunk = Chunk(name, first, len(first), lines_before=titles)
+    place = partial(_place, header_chunk, first)
+    dialect.check_quotes(header_chunk.read(), place)
     columns = split_cells(first, dialect, bare.count(separator) + 1, name, place)
     names = [unescape("".join(column.to_pylist()).strip()) for column in columns]
 

@@ -51,7 +51,7 @@ def _open_lines(text: Text, size: int) -> Source | None:
             return None
     except LongRowError:  # One value on one line may hold many rows.
         return None
-    values = chain.from_iterable(map(_values_of, text.chunks(size)))
+    values = _streamed(text.chunks(size))
     first = list(islice(values, 2))
     if len(first) < 2:
         return None
@@ -102,6 +102,16 @@ def _table(rows: list[_Row], spellings: list[list[str]], name: str) -> Table:
         return [as_text(next((row[key] for key in keys if key in row), None)) for row in rows]
 
     return Table(name, [keys[0].strip() for keys in spellings], cells)
+
+
+def _streamed(chunks: Iterator[Chunk]) -> Iterator[Any]:
+    for chunk in chunks:
+        try:
+            yield from _values_of(chunk)
+        except _UnfinishedError as error:
+            if next(chunks, None):
+                raise
+            raise InputError(error) from None  # The file was cut off: reading it whole is no use.
 
 
 def _values_of(chunk: Chunk) -> Iterator[Any]:
