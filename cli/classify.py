@@ -45,6 +45,7 @@ training_options = options.group(
     option("--folds", "Default: 5, or fewer where classes have few works.", "N", type=int),
     option("--holdout", "Score on this share of the rows instead.", "SHARE", type=float),
     option("--evaluate/--no-evaluate", "Whether to score the model. Default: yes.", default=None),
+    option("--memory", "Read a folder that needs more one shard at a time. Default: 4G.", "SIZE"),
 )
 
 
@@ -158,7 +159,7 @@ def _say(result: "Classification", records: list[dict[str, Any]]) -> None:
     members = ", ".join(result.members)
     say(
         f"Model: {f'a blend of {members}' if examples.recipe.blends else members}",
-        f"Training: {len(examples.truth):,} texts, {len(examples.classes):,} classes",
+        f"Training: {result.training.texts:,} texts, {len(examples.classes):,} classes",
     )
     if result.evaluation:
         say_scores(result.evaluation)

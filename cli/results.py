@@ -1,35 +1,52 @@
 """Scores and predictions as tables."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from textfeat.cli.terminal import say, say_table
 
 if TYPE_CHECKING:
-    from textfeat.evaluation.classify import Evaluation
+    from textfeat.evaluation.testing import Evaluation
     from textfeat.models.model import Model, Predictions
 
 Table = dict[str, Any]
+Explained = tuple["Model", Sequence[str]] | None
 
 _REMARKS = ("agreement", "dissent", "evidence", "note")
 _MOST_ROWS = 50
+_JSON_ITEMS = 1000  # spelled at once
 _WIDEST_CONFUSION = 12
 
 
-def prediction_table(
-    ids: Sequence[str], predictions: "Predictions", explained: "tuple[Model, Sequence[str]] | None"
-) -> Table:
-    table = predictions.table(ids)
-    if blank := sum(map(bool, predictions.notes)):
+def prediction_table(ids: Sequence[str], predictions: "Predictions", explained: Explained) -> Table:
+    [table] = prediction_tables([(ids, predictions, explained)])
+    return table
+
+
+def prediction_tables(
+    batches: Iterable[tuple[Sequence[str], "Predictions", Explained]],
+) -> Iterator[Table]:
+    """A table for each batch, and then the warnings for them all."""
+    texts = blank = strange = 0
+    for ids, predictions, explained in batches:
+        texts += len(ids)
+        blank += sum(map(bool, predictions.notes))
+        strange += int(predictions.fits_none.sum())
+        yield _explained(predictions.table(ids), explained)
+    if blank:
         logging.getLogger("textfeat").warning(
-            f"{blank:,} of {len(ids):,} texts get no prediction. Each one's note says why."
+            f"{blank:,} of {texts:,} texts get no prediction. Each one's note says why."
         )
-    if strange := int(predictions.fits_none.sum()):
+    if strange:
         logging.getLogger("textfeat").warning(
-            f"{strange:,} of {len(ids):,} texts fit none of the known authors, as their notes say. "
+            f"{strange:,} of {texts:,} texts fit none of the known authors, as their notes say. "
             "Their predictions only name the nearest; `textfeat verify` tests an author."
         )
+
+
+def _explained(table: Table, explained: Explained) -> Table:
     if explained:
         from textfeat.models.explain import explain
 
@@ -44,6 +61,28 @@ def as_records(table: Table) -> list[dict[str, Any]]:
     # JSON has no NaN, the one value that differs from itself.
     columns = [[cell if cell == cell else None for cell in cells] for cells in columns]
     return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+@contextmanager
+def json_list() -> Iterator[Callable[[list[Any]], None]]:
+    """Gives a function that prints items as they come. Together they are one JSON list."""
+    from textfeat.store.atomic import writing
+    from textfeat.store.tables import json_text
+
+    started = False
+
+    def write(text: str) -> None:
+        with writing(None):
+            print(text, end="", flush=True)
+
+    def extend(items: list[Any]) -> None:
+        nonlocal started
+        for start in range(0, len(items), _JSON_ITEMS):
+            write((", " if started else "[") + json_text(items[start : start + _JSON_ITEMS])[1:-1])
+            started = True
+
+    yield extend
+    write("]\n" if started else "[]\n")
 
 
 def as_table(records: Sequence[dict[str, Any]]) -> Table:

@@ -88,12 +88,12 @@ def _merge_level(
 
 def _in_halves(shards: Sequence[Ngrams]) -> tuple[Ngrams, NewColumns]:
     middle = len(shards) // 2
-    halves, within = zip(merge(shards[:middle]), merge(shards[middle:]), strict=True)
-    ngrams, new_columns = merge(halves)
+    halves = merge(shards[:middle]), merge(shards[middle:])
+    ngrams, new_columns = merge([own for own, _ in halves])
     places = new_columns(0), new_columns(1)
 
     def through_half(index: int) -> Ids:
         half = int(index >= middle)
-        return renumbered(within[half](index - half * middle), places[half])
+        return renumbered(halves[half][1](index - half * middle), places[half])
 
     return ngrams, through_half

@@ -17,7 +17,7 @@ def csr(data: Array, indices: Array, offsets: Array, width: int) -> csr_matrix:
     return csr_matrix(parts, shape=(len(offsets) - 1, width))
 
 
-def index_type(values: int) -> type:
+def index_type(values: int) -> type[np.int32] | type[np.int64]:
     """SciPy has one type for the columns and the offsets of a matrix with so many values."""
     return np.int32 if values < 2**31 else np.int64
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -69,12 +69,15 @@ def in_threads(
         _progress.set(None)
         return function(item)
 
+    def task_for(item: _Item) -> Callable[[], _Result]:
+        context = copy_context()
+        return lambda: context.run(alone, item)
+
     # Not joblib.Parallel, which polls for results in 10 ms steps: as long as some stages take.
     pool, is_alone = ThreadPoolExecutor(thread_count()), thread_count() == 1
     results: list[_Result] = []
     try:
-        tasks = (partial(copy_context().run, alone, item) for item in items)
-        waits = [task if is_alone else pool.submit(task).result for task in tasks]
+        waits = [task if is_alone else pool.submit(task).result for task in map(task_for, items)]
         for wait in waits:
             report(stage, len(results), len(waits))
             results.append(wait())

@@ -64,7 +64,7 @@ class Trie:
         values = np.zeros(offsets[-1], np.int32)
         parents = [level.rows for level in self.levels]
         for depth, columns in enumerate(self.columns):
-            ngrams = np.flatnonzero(columns >= 0)
+            ngrams: Array = np.flatnonzero(columns >= 0)
             starts = offsets[columns[ngrams]]
             for step in reversed(range(depth)):
                 values[starts + step + 1] = self.levels[step].values[ngrams] + shift

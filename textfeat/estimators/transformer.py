@@ -92,7 +92,7 @@ class TextTransformer(TransformerMixin, Generic[_Matrix]):  # type: ignore[misc]
 
     def _remember(self, surveys: list[Survey], final: FeatureSpace | None = None) -> None:
         for derived in "space_", "vocabulary_":
-            vars(self).pop(derived, None)
+            self.__dict__.pop(derived, None)
         self._surveys, self._is_final = surveys, final is not None
         if final:
             self.space_ = final

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -11,32 +11,32 @@ import numpy as np
 from textfeat.corpus import Corpus
 from textfeat.corpus.splits import assign_holdout
 from textfeat.corpus.values import key_of, table_of, with_table
-from textfeat.engine.compiled import Array
 from textfeat.errors import UsageError, require_type, unknown_name
 from textfeat.evaluation.comparisons import held_out_comparison
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
-from textfeat.evaluation.folds import choose_folds, fold_notes, listed
+from textfeat.evaluation.folds import choose_folds, listed
 from textfeat.evaluation.giveaways import giveaways
-from textfeat.evaluation.leaks import Relations, work_numbers
-from textfeat.evaluation.scores import Scores, score
+from textfeat.evaluation.leaks import Relations
+from textfeat.evaluation.on_disk import OnDisk
+from textfeat.evaluation.scores import Scores
+from textfeat.evaluation.streamed import (
+    StreamedTraining,
+    sample_of,
+    share_in_memory,
+    streamed_model,
+)
+from textfeat.evaluation.testing import Evaluation, cross_validated, tested, tested_without_copies
 from textfeat.evaluation.training import Training
 from textfeat.features.options import chosen_table, flag
+from textfeat.features.shards import Shards
 from textfeat.features.space import Features
 from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.model import Model, Predictions
 from textfeat.models.recipes import checked_values
 from textfeat.settings import METRICS, SHAPE_OPTIONS
 
-
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    method: str
-    scores: Scores
-    rows: Dataset  # those that were scored
-    predictions: Predictions
-    notes: list[str]
-    overlap: dict[str, int] = field(default_factory=dict)  # with the training side
+_HOLDOUT = 0.2  # at most, of shards that are too many to cross-validate
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,7 @@ def classify(
     holdout: float | None = None,
     metric: str | None = None,
     evaluate: bool = True,
+    memory: str | int | None = None,
     seed: int = 0,
     **options: Any,
 ) -> Classification:
@@ -88,7 +89,8 @@ def classify(
 
     `options` are token and feature options, such as `lemma=True`, `ngram=(1, 2)` or
     `select="chi2:500"`. The table columns that the corpus was read with are all used, unless
-    `columns` names some of them, perhaps with other steps.
+    `columns` names some of them, perhaps with other steps. A folder of shards that does not fit in
+    `memory` is read one shard at a time.
     """
     params = params or {}
     for given in data, data if test is None else test:
@@ -109,14 +111,20 @@ def classify(
             f"{flag(fixed[0])} cannot change a feature file. "
             "Give it to vectorize, or give classify the corpus."
         )
+    everything: Dataset
     unknown = list(map(str, [unknown] if isinstance(unknown, str | int) else unknown))
-    everything = Dataset.of(data)
+    share = share_in_memory(data, memory)
+    if share and isinstance(data, Shards):
+        model, everything = streamed_model(model, data, folds, options), OnDisk.of_shards(data)
+        holdout = holdout or (min(share, _HOLDOUT) if evaluate and test is None else None)
+    else:
+        everything = Dataset.of(data)
     if model == "delta":
         _check_delta(data, options)
-    tests = everything.take(np.empty(0, int)) if test is None else Dataset.of(test, like=data)
-    require_labels(unknown, everything.labels + tests.labels)
+    tests = None if test is None else Dataset.of(test, like=data)
+    require_labels(unknown, everything.labels + (tests.labels if tests else []))
     labelled, unlabelled = everything.without_labels(unknown).split()
-    tests = tests.without_labels(unknown)
+    tests = tests and tests.without_labels(unknown)
     labelled = labelled.without_empty()
     relations = labelled.relations()
     relations.announce()
@@ -125,26 +133,33 @@ def classify(
         logging.getLogger(__name__).warning(warning)
 
     def train(rows: Dataset, relations: Relations) -> Training:
+        if share and isinstance(rows, OnDisk):
+            sample = rows.take(sample_of(rows.labels, share, seed)).in_memory()
+            return StreamedTraining(train(sample, sample.relations()), rows)
         examples = Examples.of(rows.content, rows.labels, relations, model, params, options)
         examples = replace(examples, named_works=any(rows.groups), seed=seed)
         return Training(examples, choose_folds(examples.truth, relations, folds, seed), metric)
 
     training = train(labelled, relations)
     evaluation = None
-    if test is not None:
+    if tests is not None:
         known = tests.split()[0]
         if evaluate and len(known):
             evaluation = tested(training.model, labelled, known, f"test on {known.name}")
     elif holdout:
-        held = assign_holdout(training.examples.truth, relations.units, holdout, seed)
+        held = assign_holdout(numbered(labelled.labels)[1], relations.units, holdout, seed)
         kept = np.flatnonzero(~held & ~relations.straddling(held))
         if held.any():
-            fitted = train(labelled.take(kept), relations.take(kept)).model
-            rows = labelled.take(np.flatnonzero(held))
-            method = f"hold-out of {held.mean():.0%}"
-            evaluation = tested(fitted, labelled.take(kept), rows, method)
+            trained, rows = labelled.take(kept), labelled.take(np.flatnonzero(held))
+            fitted = train(trained, relations.take(kept)).model
+            method = f"hold-out of {held.mean():.{0 if held.mean() > 0.01 else 2}%}"
+            if share and isinstance(rows, OnDisk):
+                sample = rows.take(sample_of(rows.labels, share / held.mean(), seed)).in_memory()
+                evaluation = tested_without_copies(fitted, trained, sample, method)
+            else:
+                evaluation = tested(fitted, trained, rows, method)
     elif evaluate and (training.folds >= 0).any():
-        evaluation = _cross_validated(training, labelled)
+        evaluation = cross_validated(training, labelled)
     if evaluate and not evaluation and test is None:
         classes = training.examples.classes
         logging.getLogger(__name__).warning(
@@ -153,7 +168,7 @@ def classify(
         )
     if evaluation:
         evaluation.notes.extend(warnings)
-    return Classification(training, evaluation, unlabelled.joined(tests))
+    return Classification(training, evaluation, unlabelled.joined(tests) if tests else unlabelled)
 
 
 def _check(
@@ -193,55 +208,3 @@ def _check_delta(data: Corpus | Features, options: Mapping[str, Any]) -> None:
                 f"{flag(name)} does not go with --model delta, which reads only the most "
                 "frequent words. Choose another model."
             )
-
-
-def _cross_validated(training: Training, labelled: Dataset) -> Evaluation:
-    examples = training.examples
-    rows, predictions = training.cross_validate()
-    scores = _scored(
-        predictions, [labelled.labels[row] for row in rows], examples.relations.units[rows]
-    )
-    by_work = ", by work" if any(labelled.groups) else ""
-    method = f"{training.folds.max() + 1}-fold cross-validation{by_work}"
-    notes = fold_notes(examples.classes, examples.truth, examples.relations, training.folds)
-    return Evaluation(method, scores, labelled.take(rows), predictions, notes)
-
-
-def tested(model: Model, trained: Dataset, rows: Dataset, method: str) -> Evaluation:
-    """The model's scores on these rows, with what they share with those it was trained on."""
-    predictions = rows.predicted_by(model)
-    rows = rows.spelled_like(model.classes)
-    scores = _scored(predictions, rows.labels, work_numbers(rows.groups, len(rows)))
-    overlap = rows.overlap_with(trained)
-    notes = []
-    if overlap["duplicates"]:
-        notes.append(
-            f"{overlap['duplicates']:,} of {len(rows):,} test texts overlap with training: "
-            "they are duplicates or near-duplicates of training texts, which flatters the score."
-        )
-    if overlap["same_work"]:
-        notes.append(
-            f"{overlap['same_work']:,} of {len(rows):,} test texts overlap with training: "
-            "they are from works that it also has. The score does not hold for new works."
-        )
-    if len(scores.classes) > len(model.classes):
-        new = np.arange(len(scores.classes)) >= len(model.classes)
-        notes.append(
-            f"Training has no text of {listed(scores.classes, new)}. Those count as errors."
-        )
-    if lone := _never_tested(scores, model):
-        notes.append(f"No text of {lone} was tested.")
-    return Evaluation(method, scores, rows, predictions, notes, overlap)
-
-
-def _never_tested(scores: Scores, model: Model) -> str:
-    return listed(
-        model.classes, np.array([not scores.per_class[name].texts for name in model.classes])
-    )
-
-
-def _scored(predictions: Predictions, labels: Sequence[str], units: Array) -> Scores:
-    classes, truth = numbered(labels, predictions.classes)
-    unseen = len(classes) - len(predictions.classes)
-    probabilities = np.pad(predictions.probabilities, ((0, 0), (0, unseen)))
-    return score(classes, truth, predictions.indices, probabilities, units)

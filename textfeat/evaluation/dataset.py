@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -35,17 +36,21 @@ class Dataset:
             content = like.space.counter.count(with_columns(data.texts, like.settings.columns))
         elif isinstance(like, Corpus) and isinstance(data, Corpus):
             content = with_columns(data.texts, like.columns)
-        elif like is not None and isinstance(data, Features):
-            if not (
-                isinstance(like, Features)
-                and (like.settings, like.names) == (data.settings, data.names)
-            ):
-                raise InputError(
-                    "The test features have other columns than the training data. Give --test a "
-                    "corpus, or make the file with `vectorize --like` the training features."
-                )
-        elif like is None and not any(data.labels or ()):
+        elif like is not None and isinstance(data, Features) and not _same_columns(like, data):
+            raise InputError(
+                "The test features have other columns than the training data. Give --test a "
+                "corpus, or make the file with `vectorize --like` the training features."
+            )
+        return cls.labelled(content, data, name) if like is None else cls._of(content, data, name)
+
+    @classmethod
+    def labelled(cls, content: Any, data: Corpus | Features, name: str) -> Self:
+        if not any(data.labels or ()):
             raise InputError(f"{name} has no labels to learn from. Name their column with --label.")
+        return cls._of(content, data, name)
+
+    @classmethod
+    def _of(cls, content: Any, data: Corpus | Features, name: str) -> Self:
         blank = [""] * len(data.ids)
         return cls(content, data.ids, data.labels or blank, data.groups or blank, name)
 
@@ -56,26 +61,22 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def take(self, rows: Array) -> "Dataset":
+    def take(self, rows: Array) -> Self:
         if len(rows) == len(self):
             return self
 
         def pick(cells: list[str]) -> list[str]:
             return [cells[row] for row in rows.tolist()]
 
-        content = (
-            self.content.take(rows)
-            if isinstance(self.content, Counted)
-            else take_texts(self.content, rows.tolist())
-        )
-        return Dataset(content, pick(self.ids), pick(self.labels), pick(self.groups), self.name)
+        cells = pick(self.ids), pick(self.labels), pick(self.groups)
+        return type(self)(self._content_of(rows), *cells, self.name)
 
     def joined(self, other: "Dataset") -> "Dataset":
         content = self.content + other.content  # type: ignore[operator]
         if isinstance(content, list):
             content = with_table(content, self.table + other.table)
         cells = self.ids + other.ids, self.labels + other.labels, self.groups + other.groups
-        return Dataset(content, *cells, self.name)
+        return type(self)(content, *cells, self.name)
 
     def spelled_like(self, names: Sequence[str]) -> "Dataset":
         """With labels that differ from these names only in case or spaces spelled as they are."""
@@ -112,25 +113,32 @@ class Dataset:
 
     def overlap_with(self, training: "Dataset") -> dict[str, int]:
         """How many of these rows have a copy, and how many a work, on the training side."""
-        copies = training.joined(self)._copies()
         works = set(zip(training.labels, training.groups, strict=True))
         own = zip(self.labels, self.groups, strict=True)
         return {
-            "duplicates": int(np.isin(copies[len(training) :], copies[: len(training)]).sum()),
+            "duplicates": int(training.copied(self).sum()),
             "same_work": sum(bool(work[1]) and work in works for work in own),
         }
+
+    def copied(self, rows: "Dataset") -> Array:
+        """Flags for those of the rows that have a copy here."""
+        copies = self.joined(rows)._copies()
+        return np.isin(copies[len(self) :], copies[: len(self)])
 
     def predicted_by(self, model: Model) -> Predictions:
         if isinstance(self.content, Counted):
             return model.predictions_from_counts(self.content)
         return model.predictions(self.content)
 
+    def _content_of(self, rows: Array) -> Any:
+        if isinstance(self.content, Counted):
+            return self.content.take(rows)
+        return take_texts(self.content, rows.tolist())
+
     def _has_text(self) -> Array:
         if not isinstance(self.content, Counted):
             return np.array([bool(text) and not text.isspace() for text in self.content], bool)
-        blocks = self.content.blocks.values()
-        sizes = sum((np.diff(counts.indptr) for counts in blocks), np.full(len(self), not blocks))
-        return np.asarray(sizes > 0)
+        return has_counts(self.content)
 
     def _copies(self) -> Array:
         if not isinstance(self.content, Counted):
@@ -140,6 +148,16 @@ class Dataset:
             return np.where(self._has_text(), copies, own) if self.table else copies
         blocks = list(self.content.blocks.values())
         return duplicate_rows(blocks[0]) if blocks else np.arange(len(self))
+
+
+def _same_columns(like: Corpus | Features, data: Features) -> bool:
+    return isinstance(like, Features) and (like.settings, like.names) == (data.settings, data.names)
+
+
+def has_counts(counted: Counted) -> Array:
+    blocks = counted.blocks.values()
+    sizes = sum((np.diff(counts.indptr) for counts in blocks), np.full(len(counted), not blocks))
+    return np.asarray(sizes > 0)
 
 
 def require_labels(wanted: Sequence[str], labels: Sequence[str]) -> None:

@@ -44,6 +44,10 @@ class Training:
         works = len(np.unique(examples.relations.units[folds >= 0]))
         self._folds_needed = max(-(-_ENOUGH_WORKS * self._fold_count // max(works, 1)), 2)
 
+    @property
+    def texts(self) -> int:
+        return len(self.examples.truth)
+
     @cached_property
     def blend(self) -> Blend:
         """The final model's. A learner with weight 0 was not chosen."""
@@ -59,14 +63,17 @@ class Training:
 
     @cached_property
     def model(self) -> Model:
+        learners = [self._recipe.learners[index] for index in np.flatnonzero(self.blend.weights)]
+        return self._model_of(self._fit(learners, None))
+
+    def _model_of(self, members: Sequence[Member]) -> Model:
         examples, chosen = self.examples, np.flatnonzero(self.blend.weights)
-        learners = [self._recipe.learners[index] for index in chosen]
         return Model(
             self._recipe.name,
             examples.classes,
             examples.priors,
             examples.counters,
-            self._fit(learners, None),
+            members,
             replace(self.blend, weights=self.blend.weights[chosen]),
             self._recipe.passage_length,
             examples.screen(),

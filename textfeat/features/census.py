@@ -34,9 +34,13 @@ class Usage:
         """Each part comes with the places of its columns."""
         whole = cls(np.zeros(width, np.int64), np.zeros(width * _needs_totals(settings), np.int64))
         for part, columns in parts:
-            whole.frequencies[columns] += part.frequencies
-            whole.totals[columns[: len(part.totals)]] += part.totals
+            whole.add(part, columns)
         return whole
+
+    def add(self, part: "Usage", columns: Array | slice) -> None:
+        self.frequencies[columns] += part.frequencies
+        if len(self.totals):
+            self.totals[columns] += part.totals
 
     @property
     def length(self) -> int:

@@ -53,14 +53,14 @@ def sift(usage: Usage, texts: int, settings: Settings) -> tuple[Array, Sifted]:
     """Each column's claim to one of the `max_features` places, or 0 if another limit drops it."""
     frequencies, counts_matter = usage.frequencies, settings.min_count > 1 or settings.max_features
     kept = frequencies > 0
-    left = [np.count_nonzero(kept)]
+    left = [int(np.count_nonzero(kept))]
     for passes in (
         frequencies >= _in_texts(settings.min_df, texts),
         frequencies <= _in_texts(settings.max_df, texts),
         usage.totals >= settings.min_count if counts_matter else kept,
     ):
         kept &= passes
-        left.append(np.count_nonzero(kept))
+        left.append(int(np.count_nonzero(kept)))
     if not settings.max_features:
         return kept, Sifted(left, np.empty(0), np.empty(0))
     merits = np.where(kept, frequencies if settings.weight == "binary" else usage.totals, 0)

@@ -1,6 +1,7 @@
 """Settings from options as users give them: word lists may be files."""
 
 import logging
+import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -56,6 +57,15 @@ def chosen_table(table: Values, options: Mapping[str, Any]) -> Values:
             raise UsageError(f"{column.name}: {late[0]} is for reading. Give it to read_corpus.")
         columns.append(column._replace(steps=tuple(dict.fromkeys(column.steps + spelling))))
     return chosen.only(columns)
+
+
+def parse_memory(written: str | int) -> int:
+    """Bytes, from 2G, 1.5 GB, 500MiB and the like. A K is 1,024."""
+    match = re.fullmatch(r"(\d+(?:[.,]\d{1,2})?) *(?:([kmgt])i?)?b?", str(written).strip().lower())
+    size = match and float(match[1].replace(",", ".")) * 1024 ** " kmgt".index(match[2] or " ")
+    if not match or not size or (size < 2**20 and not match[2]):
+        raise UsageError(f"--memory {written}: give a size with its unit, such as 2G or 800M.")
+    return int(size)
 
 
 def flag(option: str) -> str:

@@ -157,7 +157,7 @@ class Features:
 
     @property
     def size(self) -> Size:
-        return Size(*self.matrix.shape, self.matrix.nnz)
+        return Size(len(self.ids), self.matrix.shape[1], self.matrix.nnz)
 
     @property
     def settings(self) -> Settings:

@@ -18,17 +18,21 @@ _TOLERANCE = 0.02  # the mean change of a row's log odds in a pass
 
 def logistic_regression(rows: TrainingRows, cost: float) -> Linear:
     """Minimizes C × log loss + ½‖weights and biases‖²."""
-    count, features = rows.matrix.shape
-    matrix = parts_of(rows.matrix)
-    lengths = np.asarray(rows.matrix.power(2).sum(axis=1))[:, 0] + 1
-    # At the optimum these are the model's probabilities for its training rows.
-    duals = np.zeros((count, rows.class_count))
-    duals[np.arange(count), rows.classes] = 1
+    states, features = [], 0
+    for matrix, classes in rows.blocks():
+        # At the optimum these are the model's probabilities for its training rows.
+        duals = np.zeros((len(classes), rows.class_count))
+        duals[np.arange(len(classes)), classes] = 1
+        states.append((np.asarray(matrix.power(2).sum(axis=1))[:, 0] + 1, float(cost), duals))
+        features = matrix.shape[1]
     weights = np.zeros((features + 1, rows.class_count))
     generator = np.random.default_rng(0)
     for _ in range(_MOST_PASSES):
-        order = generator.permutation(count)
-        if _ascend(*matrix, order, lengths, float(cost), duals, weights) < _TOLERANCE:
+        distances = [
+            _ascend(*parts_of(matrix), generator.permutation(len(classes)), *state, weights)
+            for (matrix, classes), state in zip(rows.blocks(), states, strict=True)
+        ]
+        if np.mean(distances) < _TOLERANCE:
             break
     return Linear.plain(csr_matrix(weights[:-1]), weights[-1].copy())
 

@@ -1,6 +1,6 @@
 """What a learner is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +30,10 @@ class TrainingRows:
     @cached_property
     def class_totals(self) -> csr_matrix:
         return totals_by(self.classes, self.matrix)
+
+    def blocks(self) -> Iterator[tuple[csr_matrix, Array]]:
+        """The matrix and the classes, in the parts in which they fit in memory."""
+        yield self.matrix, self.classes
 
 
 def totals_by(keys: Array, matrix: csr_matrix) -> csr_matrix:

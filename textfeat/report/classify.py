@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from textfeat.engine.tokens import END
-from textfeat.evaluation.classify import Classification, Evaluation
+from textfeat.evaluation.classify import Classification
+from textfeat.evaluation.testing import Evaluation
 from textfeat.exploration.reliance import find_reliance
 from textfeat.features.reduction import Reduction
 from textfeat.features.shaped import ShapedView

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from textfeat.engine.compiled import Array, Floats
-from textfeat.evaluation.classify import Evaluation
 from textfeat.evaluation.examples import numbered
 from textfeat.evaluation.leaks import work_numbers
 from textfeat.evaluation.scores import Scores, share_interval
+from textfeat.evaluation.testing import Evaluation
 from textfeat.report.figures import COLOURS, GREY, chart, new_axes
 from textfeat.report.wording import short, text_names
 

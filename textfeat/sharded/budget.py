@@ -1,10 +1,8 @@
 """How much text or vocabulary a task may take on, for the whole to stay within `--memory`."""
 
 import logging
-import re
 from dataclasses import dataclass
 
-from textfeat.errors import UsageError
 from textfeat.settings import Settings
 
 MB = 2**20
@@ -18,17 +16,6 @@ SMALLEST_RANGE = 2**17  # n-grams
 _READING, _WORD_ORDER, _CHAR_ORDER = 12, 8, 30
 _STYLES = {None: 0, "basic": 30, "full": 300}
 _MERGING = 110  # for each n-gram of each shard
-
-
-def parse_memory(written: str | int | None) -> int | None:
-    """Bytes, from 2G, 1.5 GB, 500MiB and the like. A K is 1,024."""
-    if written is None:
-        return None
-    match = re.fullmatch(r"(\d+(?:[.,]\d{1,2})?) *(?:([kmgt])i?)?b?", str(written).strip().lower())
-    size = match and float(match[1].replace(",", ".")) * 1024 ** " kmgt".index(match[2] or " ")
-    if not match or not size or (size < MB and not match[2]):
-        raise UsageError(f"--memory {written}: give a size with its unit, such as 2G or 800M.")
-    return int(size)
 
 
 @dataclass(frozen=True)

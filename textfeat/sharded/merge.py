@@ -169,7 +169,7 @@ class Merge:
 
     def _spellings(self, tokens: Ids, token_starts: Offsets) -> Ragged:
         """Of these sorted tokens of the joint lexicon."""
-        parts = []
+        parts: list[Ragged] = []
         for number, (first, last) in enumerate(pairwise(np.searchsorted(tokens, token_starts))):
             if last > first or not parts:
                 lexicon: Ragged = self.scratch.about("lexicon").get(number)

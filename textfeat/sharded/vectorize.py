@@ -10,11 +10,11 @@ from typing import Any
 from textfeat.corpus import read_corpus
 from textfeat.corpus.parts import join_parts, split_corpus
 from textfeat.errors import UsageError
-from textfeat.features.options import flag
+from textfeat.features.options import flag, parse_memory
 from textfeat.features.space import Features, Size
 from textfeat.features.vectorize import settings_for, vectorize
 from textfeat.settings import SHAPE_OPTIONS
-from textfeat.sharded.budget import SMALLEST_PART, parse_memory
+from textfeat.sharded.budget import SMALLEST_PART
 from textfeat.sharded.workers import workers_for
 from textfeat.store.atomic import check_output, is_stream, writing
 from textfeat.store.folder import check_folder, names_folder
@@ -40,13 +40,13 @@ def vectorize_files(
     `options` are those of `read_corpus` and of `vectorize`. The work takes about `memory`, such
     as "2G", in this process or in each worker of the Dask `scheduler`.
     """
-    limit = parse_memory(memory)
+    limit = None if memory is None else parse_memory(memory)
     output = check_destination(output, _paths(source))
     if isinstance(like, str | PathLike):
         like = load_features(Path(like), lazily=True)
     reading = (like.reading if like else {}) | {k: v for k, v in options.items() if k in _READING}
     options = {k: v for k, v in options.items() if k not in _READING - {"columns"}}
-    settings = settings_for(like, options)
+    settings, space = settings_for(like, options), like.space if like else None
     whole = [name for name in ("columns", *SHAPE_OPTIONS) if getattr(settings, name) and not like]
     whole += ["profile"] if reading.get("profile") else []
 
@@ -54,7 +54,7 @@ def vectorize_files(
         corpus = read_corpus(source, **reading)
     else:
         with workers_for(scheduler, limit) as workers:
-            budget = workers.budget.less(like.space.nbytes if like else 0)
+            budget = workers.budget.less(space.nbytes if space else 0)
             size = budget.part_size(settings)
             if scheduler and (total := sum(map(_bytes_in, _paths(source)))):
                 size = min(size, max(total // (_TASKS_A_THREAD * budget.threads), SMALLEST_PART))
@@ -66,7 +66,7 @@ def vectorize_files(
                 from textfeat.sharded.stages import vectorize_parts
 
                 parts = chain(_given_away(first), parts)
-                return vectorize_parts(parts, output, settings, like and like.space, workers)
+                return vectorize_parts(parts, output, settings, space, workers)
         corpus = join_parts(_given_away(first))
     features = vectorize(corpus, like=like, seed=seed, **options)
     del corpus

@@ -15,13 +15,13 @@ from textfeat.corpus.splits import assign_holdout, units_per_class
 from textfeat.corpus.values import table_of, with_table
 from textfeat.engine.compiled import Array
 from textfeat.errors import InputError, UsageError, require_type, unknown_name
-from textfeat.evaluation.classify import Evaluation, tested
 from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.examples import Examples, numbered
 from textfeat.evaluation.folds import choose_folds, fold_notes
 from textfeat.evaluation.giveaways import giveaways
 from textfeat.evaluation.leaks import Relations
 from textfeat.evaluation.scores import Scores
+from textfeat.evaluation.testing import Evaluation, tested
 from textfeat.evaluation.training import Training
 from textfeat.features.options import chosen_table
 from textfeat.models.model import Model
