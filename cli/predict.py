@@ -1,14 +1,22 @@
 """textfeat predict"""
 
 import logging
+from collections import deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from textfeat.cli import options
+from textfeat.cli.batches import read_in_batches
 from textfeat.cli.files import check_outputs, read_texts
 from textfeat.cli.options import PATH, Given
-from textfeat.cli.results import as_records, prediction_table
-from textfeat.cli.terminal import say, say_json
+from textfeat.cli.results import Explained, Table, as_records, json_list, prediction_tables
+from textfeat.cli.terminal import say
+
+if TYPE_CHECKING:
+    from textfeat.corpus import Corpus
+    from textfeat.models.model import Model, Predictions
 
 
 @click.command("predict")
@@ -33,22 +41,47 @@ def command(
 ) -> None:
     """Label new texts with a saved model."""
     from textfeat.store.saved import load_model
-    from textfeat.store.tables import check_table_path, write_table
+    from textfeat.store.tables import check_table_path, write_tables
 
     check_outputs([output, report], [model_file, *corpus])
     check_table_path(output)
     model = load_model(model_file)
-    rows = read_texts(corpus, model.reading | reading)
-    predictions = model.predictions(rows.texts)
-    table = prediction_table(rows.ids, predictions, (model, rows.texts) if explain else None)
-    if report:
-        from textfeat.report import predict_page
+    count = 0
 
-        predict_page(model, rows, predictions).save(report)
-        logging.getLogger("textfeat").info(f"Wrote {report}.")  # The table may be on stdout.
-    if output or not as_json:
-        write_table(table, output)
-    if as_json:
-        say_json(as_records(table))
-    elif output:
-        say(f"Wrote {output}: predictions for {len(rows):,} texts.")
+    def judged() -> Iterator[tuple[list[str], "Predictions", Explained]]:
+        nonlocal count
+        if report:
+            batches: Iterable[Corpus] = [read_texts(corpus, model.reading | reading)]
+        else:
+            batches = read_in_batches(corpus, model.reading | reading)
+        for rows in batches:
+            count += len(rows)
+            predictions = model.predictions(rows.texts)
+            if report:
+                _write_report(model, rows, predictions, report)
+            yield rows.ids, predictions, (model, rows.texts) if explain else None
+
+    tables = prediction_tables(judged())
+    if not as_json:
+        write_tables(tables, output)
+        if output:
+            say(f"Wrote {output}: predictions for {count:,} texts.")
+        return
+    with json_list() as extend:
+
+        def printed() -> Iterator[Table]:
+            for table in tables:
+                yield table
+                extend(as_records(table))
+
+        if output:
+            write_tables(printed(), output)
+        else:
+            deque(printed(), maxlen=0)
+
+
+def _write_report(model: "Model", rows: "Corpus", predictions: "Predictions", path: Path) -> None:
+    from textfeat.report import predict_page
+
+    predict_page(model, rows, predictions).save(path)
+    logging.getLogger("textfeat").info(f"Wrote {path}.")  # The table may be on stdout.

@@ -1,12 +1,14 @@
 """textfeat tokenize"""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 from textfeat.cli import options
-from textfeat.cli.files import read_texts
+from textfeat.cli.batches import batch_size, read_in_batches
 from textfeat.cli.options import PATH, Given
-from textfeat.cli.terminal import say, say_json
+from textfeat.cli.results import json_list
+from textfeat.cli.terminal import say
 
 from textfeat.errors import UsageError
 
@@ -21,18 +23,23 @@ def command(corpus: tuple[Path, ...], reading: Given, tokens: Given, as_json: bo
 
     Without CORPUS, each line of standard input is a text.
     """
-    from textfeat.corpus import read_text
-    from textfeat.features.vectorize import tokenize
+    from textfeat.corpus.chunks import read_lines
+    from textfeat.engine.tokenizer import Tokenizer
+    from textfeat.features.options import make_settings
+    from textfeat.features.texts import as_texts
 
     if corpus:
-        texts = read_texts(corpus, reading).texts
+        batches: Iterable[list[str]] = (rows.texts for rows in read_in_batches(corpus, reading))
     elif unused := sorted(reading.keys() - {"encoding"}):
         raise UsageError(f"--{unused[0]} needs a CORPUS. Write - for a table on standard input.")
     else:
-        text = read_text("-", **reading)
-        texts = text.removesuffix("\n").split("\n") if text else []
-    lists = tokenize(texts, **tokens)
+        batches = read_lines(Path("-"), batch_size(), **reading)
+    settings = make_settings(**tokens).tokens  # Once, as a word list may come through a pipe.
+    results = (Tokenizer(as_texts(texts), settings).words().lists() for texts in batches)
     if as_json:
-        say_json(lists)
+        with json_list() as extend:
+            for lists in results:
+                extend(lists)
     else:
-        say(*map(" ".join, lists))
+        for lists in results:
+            say(*map(" ".join, lists))
