@@ -83,7 +83,7 @@ def test_fish_completes(tmp_path):
 
 
 def test_ctrl_c_during_the_imports_is_quiet(tmp_path):
-    (tmp_path / "click.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    (tmp_path / "click.py").write_text("raise KeyboardInterrupt")
     done = subprocess.run([sys.executable, "-m", "textfeat"], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
 
