@@ -68,9 +68,9 @@ def _write_keys(
                     digest = state ^ _scrambled(waiting) ^ size
                     digest = (digest ^ digest >> 16) * 0x85EBCA6B & _WORD
                     digest = (digest ^ digest >> 13) * 0xC2B2AE35 & _WORD
-                    digest = np.int64(np.int32(digest ^ digest >> 16))
-                    column = np.int64(np.uint32(abs(digest)) % np.uint32(width))
-                    keys[np.uint64(filled)] = row << 32 | column << 1 | (digest < 0)
+                    signed = np.int64(np.int32(digest ^ digest >> 16))
+                    column = np.int64(np.uint32(abs(signed)) % np.uint32(width))
+                    keys[np.uint64(filled)] = row << 32 | column << 1 | (signed < 0)
                     filled += 1
         ends[row + 1] = filled
 

@@ -86,4 +86,4 @@ def _number(
 def _eight(eights: Array, start: int) -> int:
     """The eight bytes from byte `start` on."""
     at, shift = np.uint64(start >> 3), np.uint64(8 * (start & 7))
-    return np.int64(eights[at] >> shift | eights[at + np.uint64(1)] << (shift ^ 63) << 1)
+    return int(np.int64(eights[at] >> shift | eights[at + np.uint64(1)] << (shift ^ 63) << 1))

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import islice, pairwise
 
+import numpy as np
+
 from textfeat.engine import characters as kind
 from textfeat.engine.compiled import Flags
 from textfeat.engine.lazy import lazy
-from textfeat.engine.ragged import Ragged, string_offsets
+from textfeat.engine.ragged import Ragged, code_points, string_offsets, text_of
 from textfeat.engine.scan import BATCH, in_batches, scan
 from textfeat.engine.spelling import fold_gap, respell_word, strip_accents
 from textfeat.engine.threads import batches, in_threads
@@ -43,7 +45,7 @@ class Pieces:
 
     @lazy
     def is_gap(self) -> Flags:
-        return self.kinds & kind.WORD == 0
+        return np.asarray(self.kinds & kind.WORD == 0)
 
     def words(self, *, punctuation: bool) -> Tokens:
         """Each piece's words or marks, before stop words and lemmas."""
@@ -80,7 +82,7 @@ class Pieces:
         if self._met & _MIXED:
             is_mixed = (self.kinds & kind.HAN != 0) & ~is_plain
             pieces = pieces.rewrite(_each(partial(_cut_mixed, cut)), is_mixed)
-        return pieces.rewrite(partial(_cut_all, cut), is_plain)
+        return pieces.revise(partial(_cut_all, cut), is_plain)
 
     def _cased(self, pieces: Ragged) -> Ragged:
         if self._settings.lowercase:
@@ -122,13 +124,18 @@ def _each(rule: Callable[[str], str]) -> Callable[[list[str]], Iterable[str]]:
     return partial(map, rule)
 
 
-def _cut_all(cut: chinese.Segmenter, runs: list[str]) -> list[str]:
-    parts = in_threads(
-        lambda rows: " ".join(cut("\n".join(runs[rows]))),
-        batches(string_offsets(runs), _SEGMENTER_BATCH),
-        "Finding Chinese words",
-    )
-    return "\n".join(parts).split("\n")
+def _cut_all(cut: chinese.Segmenter, runs: Ragged) -> Ragged:
+    """jieba gets many runs at once, as lines. No run ever becomes a Python string of its own."""
+
+    def cut_lines(rows: slice) -> Ragged:
+        own = runs[rows]
+        lines = np.full(len(own.values) + len(own) + 1, ord("\n"), np.int32)
+        lines[np.arange(1, len(own.values) + 1) + own.rows] = own.values
+        codes = code_points(" ".join(cut(text_of(lines))))
+        return Ragged(codes[:-1], (codes == ord("\n")).nonzero()[0])
+
+    parts = batches(runs.offsets, _SEGMENTER_BATCH)
+    return Ragged.stack(in_threads(cut_lines, parts, "Finding Chinese words"))
 
 
 def _cut_mixed(cut: chinese.Segmenter, run: str) -> str:

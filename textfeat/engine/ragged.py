@@ -7,6 +7,9 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from textfeat.engine.compiled import Array, Ids, Offsets, kernel
+from textfeat.engine.threads import batches, in_threads
+
+_BATCH = 2**19
 
 
 def offsets_of(lengths: Array) -> Offsets:
@@ -21,6 +24,10 @@ def string_offsets(strings: Sequence[Sized]) -> Offsets:
 
 def code_points(text: str) -> Ids:
     return np.array([text]).view(np.int32)[: len(text)]
+
+
+def text_of(codes: Ids) -> str:
+    return str(codes.data, "utf-32-le", "surrogatepass")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +75,7 @@ class Ragged:
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     def strings(self) -> list[str]:
-        text = str(self.values.data, "utf-32-le", "surrogatepass")
+        text = text_of(self.values)
         return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def take(self, rows: Array) -> "Ragged":
@@ -82,20 +89,31 @@ class Ragged:
         """These rows, with those of each group joined into one."""
         offsets = np.empty(len(groups), np.int64)
         values = np.empty(_measure(rows, groups, self.offsets, offsets), np.int32)
-        _copy_rows(rows, groups, self.values, self.offsets, values)
+
+        def copy(part: slice) -> None:
+            own, out = groups[part.start : part.stop + 1], values[offsets[part.start] :]
+            _copy_rows(rows, own, self.values, self.offsets, out)
+
+        if len(values) > _BATCH:
+            in_threads(copy, batches(offsets, _BATCH))
+        else:
+            copy(slice(0, len(groups)))
         return Ragged(values, offsets)
 
     def rewrite(self, rule: Callable[[list[str]], Iterable[str]], where: Array) -> "Ragged":
         """These strings, with the flagged ones replaced by what the rule makes of them."""
+        return self.revise(lambda own: Ragged.of_strings(list(rule(own.strings()))), where)
+
+    def revise(self, rule: Callable[["Ragged"], "Ragged"], where: Array) -> "Ragged":
+        """The same by a rule that takes and gives rows."""
         rows = where.nonzero()[0]
         if not len(rows):
             return self
         if len(rows) == len(self):
-            return Ragged.of_strings(list(rule(self.strings())))
-        rewritten = Ragged.of_strings(list(rule(self.take(rows).strings())))
+            return rule(self)
         order = np.arange(len(self), dtype=np.int32)
         order[rows] = np.arange(len(self), len(self) + len(rows))
-        return Ragged.stack([self, rewritten]).take(order)
+        return Ragged.stack([self, rule(self.take(rows))]).take(order)
 
     def sums(self, table: Array) -> Array:
         """For each row, the sum of the table's entries for its values."""

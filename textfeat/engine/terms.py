@@ -44,9 +44,10 @@ def term_rule(settings: TokenSettings) -> Callable[[str], str | None] | None:
     stop_words = _stop_words(
         settings.stop_words, settings.lang, settings.normalizes, settings.simplify
     )
+    lowers = settings.normalizes
 
     def term(word: str) -> str | None:
-        if (word.lower() if settings.normalizes else word) in stop_words:
+        if stop_words and (word.lower() if lowers else word) in stop_words:
             return None
         for is_in_script, reduce in reducers:
             if is_in_script(word):

@@ -76,8 +76,10 @@ class Tokens:
 
     def map(self, rule: Callable[[str], str | None]) -> "Tokens":
         """Replace each token by what the rule gives, or drop it where that is None."""
-        results = map(rule, self.lexicon)
-        return self.expand(Tokens.of_lists([() if new is None else (new,) for new in results]))
+        results = list(map(rule, self.lexicon))
+        new = Ragged.of_strings([result for result in results if result is not None])
+        kept = np.array([result is not None for result in results], bool)
+        return self.expand(Tokens.of_spans(new, Ragged(_first(len(new)), offsets_of(kept))))
 
     def only(self, kept: Array) -> "Tokens":
         """Without the tokens whose flag is false."""

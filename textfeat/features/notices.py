@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Sequence
 
+import numpy as np
+
 from textfeat.engine.characters import CharacterTable
 from textfeat.engine.ragged import Ragged
 from textfeat.languages import chinese
@@ -24,7 +26,7 @@ def count_scripts(texts: Sequence[str], settings: TokenSettings) -> tuple[int, i
     if openings.values.max(initial=0) < ord("㐀"):
         return 0, 0
     # One rare character is in the other script's character set by chance.
-    leans = openings.sums_of(_LEAN[openings.values])
+    leans = np.add.reduceat(_LEAN[openings.values], openings.offsets[:-1])
     return int((leans > 1).sum()), int((leans < 0).sum())
 
 

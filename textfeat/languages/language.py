@@ -8,6 +8,8 @@ from importlib.resources import files
 
 from textfeat.errors import UsageError
 
+REMEMBERED = 2**18  # stems or lemmas: enough that a further batch finds most of its own
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
@@ -57,7 +59,7 @@ class Language:
         from nltk.stem.snowball import SnowballStemmer
 
         stem: Callable[[str], str] = SnowballStemmer(self.name).stem
-        return lru_cache(maxsize=2**16)(stem)
+        return lru_cache(maxsize=REMEMBERED)(stem)
 
     def amount_in(self, text: str) -> int:
         """UTF-8 bytes in this script: one Han character says as much as three Latin letters."""

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from textfeat.languages.language import Language
+from textfeat.languages.language import REMEMBERED, Language
 
 # No word is this long, and pymorphy3 recurses once for each prefix that it strips.
 _LONGEST_WORD = 60
@@ -78,25 +78,27 @@ def _analyzer() -> Any:
     return MorphAnalyzer(result_type=None)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED)
 def lemmatize(word: str) -> str:
     """pymorphy3's likeliest lemma, with е for ё on both sides."""
     if len(word) > _LONGEST_WORD:
         return word
     word = word.lower().replace("ё", "е")
     analyzer = _analyzer()
-    dictionary = analyzer.dictionary
-    lemmas = {
-        dictionary.build_normal_form(paradigm, form, spelling)
-        for spelling, readings in dictionary.words.similar_items(word, analyzer.char_substitutes)
-        for paradigm, form in readings
-    }
-    # Ranking the readings is most of pymorphy3's work, and needless where they share a lemma.
-    lemma: str = lemmas.pop() if len(lemmas) == 1 else analyzer.parse(word)[0][2]
+    dictionary, usage = analyzer.dictionary, analyzer.prob_estimator.p_t_given_w
+    words = dictionary.words
+    spellings = words.similar_keys(word, analyzer.char_substitutes) if "е" in word else [word]
+    if readings := [(*own, spelling) for spelling in spellings for own in words.get(spelling, ())]:
+        # As `parse` chooses, which spells out every reading: the first of the likeliest.
+        if readings[1:] and usage.keys(f"{word}:"):
+            readings.sort(key=lambda own: -usage.prob(word, dictionary.build_tag_info(*own[:2])))
+        lemma: str = dictionary.build_normal_form(*readings[0])
+    else:
+        lemma = analyzer.parse(word)[0][2]
     return lemma.replace("ё", "е")
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=REMEMBERED)
 def _part_of_speech(word: str) -> str | None:
     """Of pymorphy3's likeliest reading. Words like этот and мой count as pronouns."""
     if len(word) > _LONGEST_WORD:

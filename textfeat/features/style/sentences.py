@@ -43,12 +43,10 @@ def sentence_ends(pieces: Pieces, languages: Sequence[Language]) -> Offsets:
     at = np.flatnonzero(possible[:-1] & ~is_first[:-1] & ~is_first[1:])
 
     ends = endings[ids[at]] == _SURE
-    doubtful = at[~ends]
-    if len(doubtful):
-        ends[~ends] = _settled(
-            pieces, languages, doubtful, endings[ids[doubtful]], possible & ~is_first
-        )
-    return at[ends]
+    if len(unsure := at[~ends]):
+        may_end = possible & ~is_first
+        ends[~ends] = _settled(pieces, languages, unsure, endings[ids[unsure]], may_end)
+    return np.asarray(at[ends])
 
 
 def _settled(
@@ -65,7 +63,7 @@ def _settled(
     is_chinese = (pieces.kinds[ids[at - 1]] & pieces.kinds[ids[at + 1]] & HAN) > 0
     by_period = (ending == _PERIOD) & (opens | ~is_short)
     by_mark = is_chinese | np.where(ending == _EXCLAMATION, after & _LOWER == 0, by_period)
-    return np.where(ending == _ELLIPSIS, after & _CAPITAL > 0, by_mark)
+    return np.asarray(np.where(ending == _ELLIPSIS, after & _CAPITAL > 0, by_mark))
 
 
 @lru_cache(maxsize=2**12)
