@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
 
 
 class InputError(ValueError):
@@ -18,6 +20,17 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
     nearest = get_close_matches(str(name).lower(), known, n=1)
     hint = f"Did you mean {nearest[0]}? " if nearest else ""
     return UsageError(f"Unknown {kind} {name!r}. {hint}Choices: {', '.join(known) or 'none'}.")
+
+
+def from_extra(module: str, extra: str, option: str) -> Any:
+    """A module that only an extra installs."""
+    try:
+        return import_module(module)
+    except (ImportError, OSError) as error:
+        raise UsageError(
+            f"{option} needs {extra} ({error}). "
+            f"Install it with: pip install 'textfeat[{extra.lower()}]'"
+        ) from None
 
 
 def require_type(value: object, kinds: tuple[type, ...], hint: str) -> None:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,7 @@ class Classification:
     training: Training
     evaluation: Evaluation | None
     questioned: Dataset  # the rows with no label, then those of the test corpus
+    sources: tuple[Path, ...] = ()  # the files that were read
 
     @property
     def model(self) -> Model:
@@ -168,7 +170,9 @@ def classify(
         )
     if evaluation:
         evaluation.notes.extend(warnings)
-    return Classification(training, evaluation, unlabelled.joined(tests) if tests else unlabelled)
+    sources = tuple(file for own in (data, test) if isinstance(own, Corpus) for file in own.sources)
+    questioned = unlabelled.joined(tests) if tests else unlabelled
+    return Classification(training, evaluation, questioned, sources)
 
 
 def _check(

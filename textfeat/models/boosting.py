@@ -10,7 +10,7 @@ from textfeat.engine.compiled import Array
 from textfeat.engine.ragged import string_offsets
 from textfeat.engine.sparse import csr
 from textfeat.engine.threads import thread_count
-from textfeat.errors import UsageError
+from textfeat.errors import from_extra
 from textfeat.models.rows import TrainingRows
 from textfeat.models.trees import LEAF, Trees
 
@@ -19,14 +19,7 @@ _UNTESTED_ROUNDS = 100  # where no work can be held out
 
 
 def library() -> Any:
-    try:
-        import lightgbm
-    except (ImportError, OSError) as error:
-        raise UsageError(
-            f"--model lightgbm needs LightGBM ({error}). "
-            "Install it with: pip install 'textfeat[lightgbm]'"
-        ) from None
-    return lightgbm
+    return from_extra("lightgbm", "LightGBM", "--model lightgbm")
 
 
 def boosted_trees(rows: TrainingRows, params: Mapping[str, Any]) -> Trees:

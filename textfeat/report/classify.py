@@ -43,16 +43,18 @@ def classify_page(result: Classification) -> Page:
     elif evaluation:
         finding = [_accuracy(evaluation), _test(evaluation), *_weakest(evaluation)]
     else:
-        trained = f"{counted(len(examples.truth), 'text')} in {len(examples.classes):,} classes"
+        trained = f"{counted(result.training.texts, 'text')} in {len(examples.classes):,} classes"
         finding = [f"A model was trained on {trained}.", _NO_SCORE]
     return Page.of(
         "classify.html",
         f"Classification of {source_name(result.questioned.name)}",
         finding,
+        result.sources,
         evaluation=evaluation,
         members=result.members,
         variance=_variance(result),
         examples=examples,
+        trained_texts=result.training.texts,
         **values,
         **(performance_values(evaluation) if evaluation else {}),
         **_features(result),

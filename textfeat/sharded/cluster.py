@@ -11,18 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from textfeat.engine.threads import report, running
-from textfeat.errors import InputError, UsageError
+from textfeat.errors import InputError, UsageError, from_extra
 from textfeat.sharded.budget import DEFAULT_PER_THREAD, Budget
 from textfeat.sharded.scratch import Scratch
 from textfeat.sharded.workers import Result
 
-try:
-    import dask
-    import distributed
-except ImportError:
-    raise UsageError(
-        "--scheduler needs Dask. In a clone of textfeat, run: pip install '.[dask]'"
-    ) from None
+distributed = from_extra("distributed", "Dask", "--scheduler")
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 3, 15
 _USABLE = 0.7  # of a worker's memory limit; Dask pauses it at 0.8
@@ -89,8 +83,7 @@ def connected(address: str, memory: int | None) -> Iterator[Cluster]:
 
 def _client(address: str) -> Any:
     try:
-        with dask.config.set({"distributed.comm.timeouts.connect": _CONNECT_SECONDS}):
-            return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OSError:
         raise InputError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "

@@ -118,6 +118,9 @@ def read_archive(path: Path) -> Iterator[Archive]:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     try:
+        if not file.seekable():
+            file.close()
+            raise InputError(f"{path} is a pipe, and a zip is read from its end. Name the file.")
         with file, zipfile.ZipFile(file) as opened:
             yield Archive(path, opened)
     except (InputError, MemoryError):

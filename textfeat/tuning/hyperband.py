@@ -7,7 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from textfeat.engine.threads import in_threads, running, thread_count
-from textfeat.errors import UsageError
+from textfeat.errors import from_extra
 from textfeat.tuning.axes import Axis, Point, Range
 from textfeat.tuning.bench import Bench
 from textfeat.tuning.space import Space
@@ -18,13 +18,7 @@ _RANDOM_TRIALS = 5  # in each of Hyperband's brackets, before TPE learns from th
 
 
 def library() -> Any:
-    try:
-        import optuna
-    except ImportError as error:
-        raise UsageError(
-            f"--trials needs Optuna ({error}). Install it with: pip install 'textfeat[optuna]'"
-        ) from None
-    return optuna
+    return from_extra("optuna", "Optuna", "--trials")
 
 
 def search(bench: Bench, count: int, metric: str) -> list[Trial]:
