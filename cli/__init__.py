@@ -62,7 +62,7 @@ def run(arguments: list[str]) -> int:
         complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except MemoryError:
-        complain("Out of memory. Try fewer n-gram orders, or a part of the corpus.")
+        complain("Out of memory. Try fewer n-gram orders, --min-df 2, or a part of the corpus.")
         return 1
     except OSError as error:  # click's own printing, as of --help to a full disk
         complain(f"{error.filename or 'Cannot go on'}: {error.strerror or error}.")
@@ -80,7 +80,9 @@ def main() -> None:
     # Without a writable home, Matplotlib turns to a temporary folder, and says so at length.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     # As an exception, so that a half-written output is cleared away.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in "SIGTERM", "SIGHUP":
+        if (stop := getattr(signal, name, None)) and signal.getsignal(stop) is signal.SIG_DFL:
+            signal.signal(stop, signal.default_int_handler)
     if status := run(sys.argv[1:]):
         sys.stderr.flush()
         os._exit(status)  # without waiting for threads that are still in a kernel

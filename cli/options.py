@@ -21,6 +21,7 @@ Command = Callable[..., None]
 Given = dict[str, Any]
 
 PATH = click.Path(path_type=Path, readable=False)
+WORD_LIST = click.Path(readable=False)  # kept a string, since it may be the name of a list
 
 
 def choice(names: tuple[str, ...]) -> Any:
@@ -98,7 +99,9 @@ reading_options = group(
 language_option = option(
     "--lang", "en, zh, ru, or auto: each word by its script (default).", "CODE"
 )
-user_dict_option = option("--user-dict", "Chinese words to keep whole, one a line.", "FILE")
+user_dict_option = option(
+    "--user-dict", "Chinese words to keep whole, one a line.", "FILE", type=WORD_LIST
+)
 simplify_option = option("--simplify", "Convert Traditional Chinese to Simplified.")
 
 token_options = group(
@@ -107,7 +110,9 @@ token_options = group(
     option("--tokenizer", "How text is split into words.", type=choice(TOKENIZERS)),
     option("--token-pattern", "A regular expression that matches a word.", "REGEX"),
     option("--lowercase/--keep-case", "Letters are lowered by default.", default=None),
-    option("--stop-words", "Drop NLTK's stop words, or those in a file.", "nltk|FILE"),
+    option(
+        "--stop-words", "Drop NLTK's stop words, or those in a file.", "nltk|FILE", type=WORD_LIST
+    ),
     option("--lemma", "Reduce Russian words to their lemmas."),
     option("--stem", "Reduce English and Russian words to their stems."),
     user_dict_option,
@@ -143,8 +148,8 @@ explain_option = click.option(
 )
 
 
-def page_path(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-    if path:
+def page_path(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path and not context.resilient_parsing:
         from textfeat.report.page import check_page_path
 
         check_page_path(path)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn import config_context
 from sklearn.feature_extraction import text as sklearn_text
 from sklearn.utils.validation import check_is_fitted
 
@@ -96,3 +97,9 @@ def test_a_pickle_goes_on_after_partial_fit_and_hides_dropped_words_after_fit():
         pickle.loads(pickle.dumps(fitted)).partial_fit(["secret"])
     with pytest.raises(UsageError, match="parameters changed"):
         fitted.set_params(lemma=True).partial_fit(["secret"])
+
+
+def test_pandas_output_passes_over_sparse_vectorizers():
+    with config_context(transform_output="pandas"):
+        assert TfidfVectorizer().fit(TEXTS).transform(raw_documents=TEXTS).format == "csr"
+        assert StyleVectorizer(style="basic").fit_transform(TEXTS).columns[0] == "words"

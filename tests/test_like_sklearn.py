@@ -55,7 +55,7 @@ def compare(name, train, test, **parameters):
     try:
         expected = theirs.fit_transform(train)
     except ValueError:
-        with pytest.raises(textfeat.InputError):
+        with pytest.raises((textfeat.InputError, textfeat.UsageError)):
             ours.fit(train)
         return
     assert_same(ours.fit_transform(train), expected)

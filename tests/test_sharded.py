@@ -182,11 +182,11 @@ def test_an_error_leaves_the_old_output_and_no_scratch(cli, corpus, tmp_path):
     assert (tmp_path / "features.npz").read_text() == "old"
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
 def test_an_interrupt_leaves_no_scratch(corpus, tmp_path, stop):
     (tmp_path / "long.csv").write_bytes(corpus.read_bytes() * 100)
     command = [sys.executable, "-m", "textfeat", "vectorize", "long.csv", "--memory", LOW, "-q"]
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    heed = partial(signal.signal, stop, signal.SIG_DFL)  # A background job ignores it.
     with subprocess.Popen(command, cwd=tmp_path, preexec_fn=heed) as process:
         while not any(tmp_path.glob(".*/counted-*")):
             assert process.poll() is None

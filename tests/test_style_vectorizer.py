@@ -1,6 +1,7 @@
 """StyleVectorizer as a scikit-learn estimator, and style columns beside n-grams."""
 
 import pickle
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -68,3 +69,9 @@ def test_works_in_a_pipeline():
 def test_token_options_leave_style_alone(options):
     _, counted = FeatureSpace.fit(TEXTS, Settings.of(style="full", **options))
     np.testing.assert_array_equal(counted.style, style_table(TEXTS))
+
+
+def test_decomposed_letters_give_the_same_measures():
+    text = "Ёлка, чай и 2 ёжика. Déjà vu, naïve!"
+    composed, decomposed = StyleVectorizer().fit_transform([text, normalize("NFD", text)])
+    assert composed.tolist() == decomposed.tolist()

@@ -180,3 +180,9 @@ def test_a_fourth_language_is_one_file(tmp_path):
         b"katz",
         b"schlaf",
     ]
+
+
+def test_a_word_that_one_dictionary_bans_stays_whole_for_other_callers():
+    text = "他来到了网易杭研大厦"
+    assert "杭研" not in tokenize(text, tokenizer="jieba", user_dict=["杭研 0"])
+    assert "杭研" in tokenize(text, tokenizer="jieba")

@@ -151,7 +151,7 @@ def test_wrong_usage(run, line, message):
 
 def test_a_missing_optuna_prints_its_install_command(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "optuna", None)
-    assert "textfeat[optuna]" in run("--trials 2", status=2).err
+    assert "pip install optuna" in run("--trials 2", status=2).err
 
 
 def test_too_few_works(run):

@@ -22,14 +22,13 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> UsageError:
     return UsageError(f"Unknown {kind} {name!r}. {hint}Choices: {', '.join(known) or 'none'}.")
 
 
-def from_extra(module: str, extra: str, option: str) -> Any:
-    """A module that only an extra installs."""
+def from_extra(module: str, option: str, package: str | None = None) -> Any:
+    """A module that the base install lacks."""
     try:
         return import_module(module)
     except (ImportError, OSError) as error:
         raise UsageError(
-            f"{option} needs {extra} ({error}). "
-            f"Install it with: pip install 'textfeat[{extra.lower()}]'"
+            f"{option} needs an extra ({error}). Install it with: pip install {package or module}"
         ) from None
 
 

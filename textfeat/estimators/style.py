@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.base import BaseEstimator
+from sklearn.base import TransformerMixin
 
 from textfeat.engine.compiled import Array, Floats
 from textfeat.estimators.transformer import TextTransformer
@@ -15,7 +15,7 @@ from textfeat.settings import Settings
 
 # Not a TextEstimator: most of its parameters, such as stop words and lemmas, never affect style.
 @dataclass(eq=False, repr=False, kw_only=True)
-class StyleVectorizer(TextTransformer[Floats], BaseEstimator):  # type: ignore[misc]
+class StyleVectorizer(TransformerMixin, TextTransformer[Floats]):  # type: ignore[misc]
     """A dense, unscaled column for each measure that docs/style.md defines.
 
     Where a text cannot support a measure, it gets the median of the texts given to `fit`.
@@ -26,6 +26,10 @@ class StyleVectorizer(TextTransformer[Floats], BaseEstimator):  # type: ignore[m
     user_dict: WordList = None
     simplify: bool = False
     n_jobs: int | None = None
+
+    # `set_output` wraps only the methods that a class names itself.
+    fit_transform = TextTransformer.fit_transform
+    transform = TextTransformer.transform
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         return np.array(style_names(self.space_.settings.style), object)

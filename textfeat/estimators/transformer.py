@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 from scipy.sparse import csr_matrix, vstack
-from sklearn.base import TransformerMixin
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import TransformerTags
 
 from textfeat.engine.compiled import Array
 from textfeat.engine.threads import running
@@ -19,7 +20,8 @@ from textfeat.settings import Settings
 _Matrix = TypeVar("_Matrix")
 
 
-class TextTransformer(TransformerMixin, Generic[_Matrix]):  # type: ignore[misc]
+# Not a TransformerMixin, whose `set_output` would try to make frames of sparse matrices.
+class TextTransformer(BaseEstimator, Generic[_Matrix]):  # type: ignore[misc]
     n_jobs: int | None
 
     def fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
@@ -110,5 +112,6 @@ class TextTransformer(TransformerMixin, Generic[_Matrix]):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.transformer_tags = TransformerTags(preserves_dtype=[])
         tags.requires_fit = self._needs_fit()
         return tags

@@ -97,9 +97,19 @@ def original_segmenter(user_dict: tuple[str, ...], simplified: bool) -> Segmente
     # `initialize` would log to standard error and trust a cache in the shared temp folder.
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True
+    banned = set()
     for word, frequency in entries(user_dict, simplified):
-        tokenizer.add_word(word, frequency)
-    return lambda text: [word for part in _JIEBA_PART.findall(text) for word in tokenizer.cut(part)]
+        if frequency == 0:  # `add_word` would ban it for every caller in the process.
+            tokenizer.FREQ[word] = 0
+            banned.add(word)
+        else:
+            tokenizer.add_word(word, frequency)
+
+    def cut(text: str) -> list[str]:
+        words = (word for part in _JIEBA_PART.findall(text) for word in tokenizer.cut(part))
+        return [piece for word in words for piece in (word if word in banned else [word])]
+
+    return cut
 
 
 @cache

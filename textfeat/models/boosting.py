@@ -19,7 +19,7 @@ _UNTESTED_ROUNDS = 100  # where no work can be held out
 
 
 def library() -> Any:
-    return from_extra("lightgbm", "LightGBM", "--model lightgbm")
+    return from_extra("lightgbm", "--model lightgbm")
 
 
 def boosted_trees(rows: TrainingRows, params: Mapping[str, Any]) -> Trees:

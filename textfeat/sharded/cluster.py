@@ -16,7 +16,7 @@ from textfeat.sharded.budget import DEFAULT_PER_THREAD, Budget
 from textfeat.sharded.scratch import Scratch
 from textfeat.sharded.workers import Result
 
-distributed = from_extra("distributed", "Dask", "--scheduler")
+distributed = from_extra("distributed", "--scheduler", "'dask[distributed]'")
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 3, 15
 _USABLE = 0.7  # of a worker's memory limit; Dask pauses it at 0.8

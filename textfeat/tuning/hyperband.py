@@ -18,7 +18,7 @@ _RANDOM_TRIALS = 5  # in each of Hyperband's brackets, before TPE learns from th
 
 
 def library() -> Any:
-    return from_extra("optuna", "Optuna", "--trials")
+    return from_extra("optuna", "--trials")
 
 
 def search(bench: Bench, count: int, metric: str) -> list[Trial]:

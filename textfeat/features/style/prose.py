@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from unicodedata import combining
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from textfeat.features.style.sentences import sentence_ends
 from textfeat.features.style.tally import ratio, totals
 from textfeat.languages import Language, languages
 
-_VISIBLE = CharacterTable(lambda character: not (character.isspace() or is_invisible(character)))
+# An accent is part of its letter, whether or not the file stores the two as one.
+_VISIBLE = CharacterTable(lambda c: not (c.isspace() or is_invisible(c) or combining(c)))
 
 
 @dataclass(frozen=True, eq=False)
