@@ -181,9 +181,9 @@ COMMANDS = [
 
 
 def call_seconds(work, texts, clock):
-    """The best of as many runs as fit in a fifth of a second, or the only one."""
+    """The best of as many runs as fit in a tenth of a second, or the only one."""
     times = []
-    while sum(times) < 0.2 and len(times) < 50:
+    while sum(times) < 0.1 and len(times) < 50:
         start = clock()
         work(texts)
         times.append(clock() - start)
@@ -214,14 +214,15 @@ def process_seconds(arguments, cpu):
 
 def time_commands(job, lang, template, needs, cpu):
     files, commands = [saved(lang, kind) for kind in needs], []
-    for size, texts in enumerate(inputs(lang)):
+    one, _, many, books = inputs(lang)  # 100 rows are all start-up, like one.
+    for size, texts in enumerate([one, many, books]):
         corpus = FOLDER / f"{lang}{size}.csv"
         pd.DataFrame({"text": texts}).to_csv(corpus, index=False)
         own = [part.format(*files, corpus=corpus) for part in template.split()]
         commands += [["-m", "textfeat", *own], [peers.__file__, job, lang, corpus]]
     with ThreadPoolExecutor(2) as pool:
         times = list(pool.map(partial(process_seconds, cpu=cpu), commands))
-    return list(zip(times[::2], times[1::2], strict=True))
+    return [times[:2], None, times[2:4], times[4:]]
 
 
 def time_start_up(_feature, _lang, own, peer, cpu):
@@ -238,6 +239,13 @@ INTERFACES = [
 ]
 
 
+def print_cells(feature, interface, lang, times):
+    spent = (f"{1000 * own:.4g}/{1000 * peer:.4g}" for own, peer in filter(None, times))
+    print(feature, interface, lang, "in ms:", *spent, file=sys.stderr)
+    ratios = [f"{pair[1] / pair[0]:.2f}x" if pair else "" for pair in times]
+    print_row(feature, interface, lang, *ratios, *[""] * (len(SIZES) - len(times)))
+
+
 def main():
     parser = ArgumentParser()
     parser.add_argument("pattern", nargs="?", default="")
@@ -250,12 +258,9 @@ def main():
     for interface, measure, cases in INTERFACES:
         for feature, langs, *case in cases:
             for lang in langs.split():
-                if re.search(given.pattern, name := f"{feature} {interface} {lang}"):
+                if re.search(given.pattern, f"{feature} {interface} {lang}"):
                     times = measure(feature, lang, *case, given.cpu)
-                    spent = (f"{1000 * own:.4g}/{1000 * peer:.4g}" for own, peer in times)
-                    print(f"{name:40} ms:", *spent, file=sys.stderr)
-                    ratios = [f"{peer / own:.2f}x" for own, peer in times]
-                    print_row(feature, interface, lang, *ratios, *[""] * (4 - len(times)))
+                    print_cells(feature, interface, lang, times)
 
 
 if __name__ == "__main__":

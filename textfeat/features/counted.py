@@ -80,7 +80,8 @@ def count_texts(
         vocabularies[unit], blocks[unit] = count_in(vocabulary, tokens, unit, settings)
         if words is not None:
             uses = csr(np.ones_like(words.values), words.values, words.offsets, len(tokens))
-            blocks[unit] = (uses @ blocks[unit]).sorted_indices()
+            blocks[unit] = uses @ blocks[unit]
+            blocks[unit].sort_indices()
     return Counted(Counter(settings, vocabularies), blocks, style, table_of(texts))
 
 

@@ -73,9 +73,30 @@ _ABBREVIATIONS = """
 
 @cache
 def _analyzer() -> Any:
-    from pymorphy3 import MorphAnalyzer
+    from pymorphy3 import MorphAnalyzer, units
+    from pymorphy3.lang.ru import DEFAULT_UNITS
 
-    return MorphAnalyzer(result_type=None)
+    # Only Cyrillic words come here, and testing for other shapes is a fifth of a guess's time.
+    shapes = units.NumberAnalyzer, units.PunctuationAnalyzer, units.LatinAnalyzer
+    steps = [step if isinstance(step, list) else [step] for step in DEFAULT_UNITS]
+    return MorphAnalyzer(
+        result_type=None, units=[step for step in steps if not isinstance(step[-1], shapes)]
+    )
+
+
+def _likeliest(word: str) -> tuple[Any, ...] | None:
+    """The paradigm, form and spelling that `parse` puts first, if the dictionary has the word.
+
+    `parse` spells out every reading, which is most of its work.
+    """
+    analyzer = _analyzer()
+    dictionary, usage = analyzer.dictionary, analyzer.prob_estimator.p_t_given_w
+    words = dictionary.words
+    spellings = words.similar_keys(word, analyzer.char_substitutes) if "е" in word else [word]
+    readings = [(*own, spelling) for spelling in spellings for own in words.get(spelling, ())]
+    if readings[1:] and usage.keys(f"{word}:"):
+        readings.sort(key=lambda own: -usage.prob(word, dictionary.build_tag_info(*own[:2])))
+    return readings[0] if readings else None
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -83,18 +104,10 @@ def lemmatize(word: str) -> str:
     """pymorphy3's likeliest lemma, with е for ё on both sides."""
     if len(word) > _LONGEST_WORD:
         return word
-    word = word.lower().replace("ё", "е")
-    analyzer = _analyzer()
-    dictionary, usage = analyzer.dictionary, analyzer.prob_estimator.p_t_given_w
-    words = dictionary.words
-    spellings = words.similar_keys(word, analyzer.char_substitutes) if "е" in word else [word]
-    if readings := [(*own, spelling) for spelling in spellings for own in words.get(spelling, ())]:
-        # As `parse` chooses, which spells out every reading: the first of the likeliest.
-        if readings[1:] and usage.keys(f"{word}:"):
-            readings.sort(key=lambda own: -usage.prob(word, dictionary.build_tag_info(*own[:2])))
-        lemma: str = dictionary.build_normal_form(*readings[0])
-    else:
-        lemma = analyzer.parse(word)[0][2]
+    analyzer, reading = _analyzer(), _likeliest(word := word.lower().replace("ё", "е"))
+    lemma: str = (
+        analyzer.dictionary.build_normal_form(*reading) if reading else analyzer.parse(word)[0][2]
+    )
     return lemma.replace("ё", "е")
 
 
@@ -103,7 +116,8 @@ def _part_of_speech(word: str) -> str | None:
     """Of pymorphy3's likeliest reading. Words like этот and мой count as pronouns."""
     if len(word) > _LONGEST_WORD:
         return None
-    tag = _analyzer().tag(word)[0]
+    analyzer, reading = _analyzer(), _likeliest(word)
+    tag = analyzer.dictionary.build_tag_info(*reading[:2]) if reading else analyzer.tag(word)[0]
     return "pronoun" if "Apro" in tag.grammemes else _PARTS_OF_SPEECH.get(tag.POS)
 
 
