@@ -26,6 +26,8 @@ from textfeat.cli.terminal import complain
 
 from textfeat.errors import InputError, UsageError
 
+_STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
 
 @click.group(
     commands=[
@@ -72,6 +74,13 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
+def _interrupt(*_: object) -> None:
+    """As an exception, and only once, so that drafts and scratch files are cleared away."""
+    for stop in _STOPS:
+        signal.signal(stop, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     if sys.stdout is None or sys.stderr is None:
         sys.exit("Error: standard output is closed.")
@@ -79,10 +88,9 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Without a writable home, Matplotlib turns to a temporary folder, and says so at length.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    # As an exception, so that a half-written output is cleared away.
-    for name in "SIGTERM", "SIGHUP":
-        if (stop := getattr(signal, name, None)) and signal.getsignal(stop) is signal.SIG_DFL:
-            signal.signal(stop, signal.default_int_handler)
+    for stop in _STOPS:
+        if signal.getsignal(stop) is not signal.SIG_IGN:
+            signal.signal(stop, _interrupt)
     if status := run(sys.argv[1:]):
         sys.stderr.flush()
         os._exit(status)  # without waiting for threads that are still in a kernel

@@ -49,6 +49,7 @@ def text_sources(paths: Sequence[Path]) -> list[str]:
     for path in filter(is_saved, paths):
         if path.exists():
             raise InputError(f"{path} is a feature or model file, and this needs the texts.")
+        raise InputError(f"Cannot read {path}: there is no such file. An output is named with -o.")
     return [str(path) for path in paths]
 
 

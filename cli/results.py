@@ -89,8 +89,9 @@ def as_table(records: Sequence[dict[str, Any]]) -> Table:
     return {name: [record[name] for record in records] for name in records[0]}
 
 
-def say_predictions(records: Sequence[dict[str, Any]]) -> None:
-    rows = [_shown(record) for record in records[:_MOST_ROWS]]
+def say_predictions(records: Sequence[dict[str, Any]], works: Sequence[str] = ()) -> None:
+    works = [*works, *[""] * _MOST_ROWS]
+    rows = list(map(_shown, records[:_MOST_ROWS], works))
     header = [
         name
         for name in rows[0]
@@ -103,10 +104,11 @@ def say_predictions(records: Sequence[dict[str, Any]]) -> None:
         say(f"… and {len(records) - _MOST_ROWS:,} more. Write them all with -o FILE.")
 
 
-def _shown(record: dict[str, Any]) -> dict[str, Any]:
+def _shown(record: dict[str, Any], work: str) -> dict[str, Any]:
     winner, second = record["prediction"], record.get("runner_up")
     return {
         "Text": record["id"],
+        "Work": work if record["id"].isdecimal() else "",  # A row's number says little.
         "Prediction": winner,
         "Probability": record.get(f"p_{winner}"),
         "Distance": record.get(f"d_{winner}"),
@@ -144,6 +146,11 @@ def say_scores(evaluation: "Evaluation") -> None:
         say(f"… and {len(per_class) - _MOST_ROWS:,} more classes, which --json lists.")
     say("")
     _say_confusion(scores.classes, scores.confusion)
+    if scores.accuracy <= scores.majority_baseline < 1:
+        say(
+            "",
+            "The model does no better than always naming the commonest class. Do not rely on it.",
+        )
     for note in evaluation.notes:
         say("", note)
 

@@ -20,7 +20,7 @@ FEATURES = Path("features.npz")
     default=str(FEATURES),
     help="An .npz, .mtx or .svm, or a FOLDER/ of shards. Default: features.npz.",
 )
-@click.option("--like", type=PATH, help="Use this feature file's columns, weights and settings.")
+@click.option("--like", type=PATH, help="Use this feature file's vocabulary, weights and settings.")
 @click.option(
     "--memory",
     metavar="SIZE",

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from textfeat.corpora import sample_path
 
-from textfeat import load
+from textfeat import load, read_corpus
 
 EN, ZH, RU = map(sample_path, ("en", "zh", "ru"))
 TEXTFEAT = [sys.executable, "-m", "textfeat"]
@@ -229,3 +229,27 @@ def test_progress_shows_on_a_terminal_only(cli):
     os.close(terminal)
     assert b"Cross-validating" in os.read(screen, 2**16)
     os.close(screen)
+
+
+def test_a_newcomers_slips_name_their_fix(cli, tmp_path):
+    corpus = read_corpus(sample_path("ru"))
+    (tmp_path / "books").mkdir()
+    for number, text in enumerate(corpus.texts[:5]):
+        (tmp_path / f"books/Кто-то - {number}.txt").write_bytes(text.encode("cp1251", "replace"))
+    error = cli("classify", "books", status=1).err
+    assert "and 4 more: read as cp1251" in error and error.count("read as") == 1
+    assert "AUTHOR/WORK.txt" in error
+    assert "model comes before" in cli("predict", "books", "m.model", status=1).err
+    assert "with -o" in cli("vectorize", "books", "out.npz", status=1).err
+    cli("vectorize", "books")
+    assert "Vectorize the corpus again" in cli("classify", status=1).err
+
+
+def test_a_placeholder_label_and_a_useless_model_are_pointed_out(cli, tmp_path):
+    labels = ["Poe"] * 9 + ["Twain"] * 3 + ["Disputed"] * 2
+    rows = [f"{label},Tale {at},the word{at}" for at, label in enumerate(labels)]
+    (tmp_path / "c.csv").write_text("\n".join(["author,work,text", *rows]))
+    ran = cli("classify", "c.csv", "--model", "nb")
+    assert "--unknown Disputed" in ran.err and "no better than" in ran.out
+    ran = cli("classify", "c.csv", "--model", "nb", "--unknown", "disputed")
+    assert "--unknown" not in ran.err and "Tale 13" in ran.out

@@ -40,14 +40,14 @@ def cluster(tmp_path_factory):
             stack.callback(process.kill)
             return process
 
-        dask("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        scheduler = dask("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
         notice = folder / "scheduler.json"
         address = json.loads(wait_for(lambda: notice.exists() and notice.read_text()))["address"]
         alone = "--nthreads", "1", "--no-nanny", "--local-directory", "."
         workers = {name: dask("worker", address, "--name", name, *alone) for name in ("a", "b")}
         client = stack.enter_context(Client(address, set_as_default=False))
         client.wait_for_workers(2, timeout=90)
-        yield SimpleNamespace(address=address, workers=workers, client=client)
+        yield SimpleNamespace(address=address, workers=workers, scheduler=scheduler, client=client)
 
 
 @pytest.fixture
@@ -99,16 +99,26 @@ def test_an_unreachable_scheduler_is_named(cli, corpus):
     assert error.count("\n") == 1
 
 
-# Last, since it costs the cluster a worker.
-def test_a_worker_may_be_killed_in_the_middle(cli, cluster, corpus, tmp_path):
-    def kill_while_merging():
-        wait_for(lambda: any(tmp_path.glob(".*/word-lexicon-*")))
-        cluster.workers["a"].kill()
+def kill_while_merging(process, folder):
+    def kill():
+        wait_for(lambda: any(folder.glob(".*/word-lexicon-*")))
+        process.kill()
 
-    killer = threading.Thread(target=kill_while_merging)
-    killer.start()
-    cli("vectorize", corpus, "--ngram", "1-3", "--scheduler", cluster.address)
+    threading.Thread(target=kill, daemon=True).start()
+
+
+# The last two cost the cluster a worker, and then its scheduler.
+def test_a_worker_may_be_killed_in_the_middle(cli, cluster, corpus, tmp_path):
+    kill_while_merging(cluster.workers["a"], tmp_path)
+    assert not cli("vectorize", corpus, "--ngram", "1-3", "--scheduler", cluster.address, "-q").err
     assert cluster.workers["a"].poll() is not None
-    killer.join()
     assert_same(load("features.npz"), vectorize(read_corpus(corpus), ngram=(1, 3)))
     assert sorted(file.name for file in tmp_path.iterdir()) == [corpus, "features.npz"]
+
+
+def test_a_lost_scheduler_ends_the_run(cli, cluster, corpus, tmp_path):
+    cluster.client.close()
+    kill_while_merging(cluster.scheduler, tmp_path)
+    ran = cli("vectorize", corpus, "--ngram", "1-3", "--scheduler", cluster.address, "-q", status=1)
+    assert ran.err == f"Error: Lost the connection to the Dask scheduler at {cluster.address}.\n"
+    assert [file.name for file in tmp_path.iterdir()] == [corpus]

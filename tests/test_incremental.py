@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import config_context
 from sklearn.feature_extraction import text as sklearn_text
+from sklearn.pipeline import make_pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from textfeat import (
@@ -47,7 +48,7 @@ def small_batches(monkeypatch):
 def test_iterators_and_batches_give_what_a_list_gives(make, small_batches):
     whole = make()
     expected = dense(whole.fit_transform(TEXTS))
-    in_steps = make().fit(TEXTS[:20])
+    in_steps = make().partial_fit(TEXTS[:20])
     for start in range(20, len(TEXTS), 7):
         in_steps.partial_fit(TEXTS[start : start + 7]).transform(TEXTS[:1])
     assert np.array_equal(dense(make().fit_transform(iter(TEXTS))), expected)
@@ -94,12 +95,19 @@ def test_a_pickle_goes_on_after_partial_fit_and_hides_dropped_words_after_fit():
     fitted = CountVectorizer(min_df=2).fit(["aa secret", "aa"])
     assert "secret".encode("utf-32-le") not in pickle.dumps(fitted)
     with pytest.raises(UsageError, match="partial_fit"):
-        pickle.loads(pickle.dumps(fitted)).partial_fit(["secret"])
+        fitted.partial_fit(["secret"])
+
+
+def test_partial_fit_follows_a_fit_that_dropped_nothing():
+    fitted = TfidfVectorizer().fit(["aa"] * 127).partial_fit(["aa bb"] * 130)
+    assert fitted.idf_ == pytest.approx([1, 1 + np.log(258 / 131)])
+    assert not hasattr(TfidfVectorizer(min_df=2).partial_fit(["aa"]), "vocabulary_")
     with pytest.raises(UsageError, match="parameters changed"):
         fitted.set_params(lemma=True).partial_fit(["secret"])
 
 
 def test_pandas_output_passes_over_sparse_vectorizers():
+    assert make_pipeline(TfidfVectorizer()).set_output(transform="default").fit(TEXTS)
     with config_context(transform_output="pandas"):
         assert TfidfVectorizer().fit(TEXTS).transform(raw_documents=TEXTS).format == "csr"
         assert StyleVectorizer(style="basic").fit_transform(TEXTS).columns[0] == "words"

@@ -89,3 +89,10 @@ def test_files_as_they_were_saved(data_dir):
     for file, text in zip(corpus.sources, corpus.texts, strict=True):
         saved = file.read_text(encoding=file.suffixes[-2][1:])
         assert text == saved.removeprefix("\ufeff"), file.name
+
+
+def test_a_word_repeated_does_not_pass_for_utf8(path):
+    # One byte on, 很好 in GBK is two valid characters of UTF-8.
+    text = SIMPLIFIED * 20 + "很好" * 150 + "\n" + SIMPLIFIED
+    path.write_bytes(text.encode("gbk"))
+    assert read_text(path) == text

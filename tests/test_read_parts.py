@@ -203,7 +203,7 @@ def test_parts_are_small_silent_and_read_from_any_folder(monkeypatch, caplog):
     tallies = [part.read().tally for part in parts]
     assert not caplog.messages
     assert len(settle(tallies)) == len(parts)
-    assert caplog.text.count("Letters.txt: read as") == 2
+    assert caplog.text.count("read as") == 1 and "Letters.txt and 1 more: read as" in caplog.text
     assert join_parts(parts) == whole
 
 

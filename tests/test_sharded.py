@@ -150,7 +150,7 @@ def test_other_tools_open_what_was_written_in_shards(cli, corpus, tmp_path):
         assert abs(matrix - expected.matrix).max() < 1e-15
 
 
-def test_a_folder_is_replaced_only_if_it_holds_nothing_but_shards(cli, corpus, tmp_path):
+def test_a_folder_loses_only_its_old_shards(cli, corpus, tmp_path):
     cli("vectorize", corpus, "--memory", LOW, "-o", "shards/")
     cli("vectorize", sample_path("en"), "-o", "shards/")
     assert sorted(file.name for file in (tmp_path / "shards").iterdir()) == [
@@ -158,8 +158,12 @@ def test_a_folder_is_replaced_only_if_it_holds_nothing_but_shards(cli, corpus, t
         "rows-000000.npz",
     ]
     (tmp_path / "shards/notes.txt").write_text("mine")
-    assert "notes.txt" in cli("vectorize", corpus, "-o", "shards/", status=2).err
-    assert load("shards").names == vectorize(read_corpus(sample_path("en"))).names
+    earlier = load("shards")
+    cli("vectorize", sample_path("en"), "--weight", "count", "-o", "shards/")
+    assert (tmp_path / "shards/notes.txt").read_text() == "mine"
+    with pytest.raises(InputError, match="another run"):
+        earlier.matrix.sum()
+    assert "such as shards" in cli("vectorize", corpus, "-o", ".", status=2).err
 
 
 def test_a_missing_or_foreign_shard_is_named(cli, corpus, tmp_path):
@@ -168,7 +172,7 @@ def test_a_missing_or_foreign_shard_is_named(cli, corpus, tmp_path):
     (tmp_path / "shards/rows-000001.npz").replace(tmp_path / "shards/rows-000002.npz")
     with pytest.raises(InputError, match=r"rows-000001\.npz: No such file"):
         load("shards").matrix.sum()
-    with pytest.raises(InputError, match=r"rows-000002\.npz is truncated or damaged"):
+    with pytest.raises(InputError, match=r"rows-000002\.npz is from another run"):
         load("shards").files[2].read(load("shards").space)
 
 

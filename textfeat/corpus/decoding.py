@@ -22,12 +22,15 @@ _CANDIDATES = (
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 _SAMPLE = 200_000
-# No other encoding forms this long a run of UTF-8 by chance.
-_UTF8_RUN = re.compile(r"[^\0-\x7f\ufffd](?: ?[^\0-\x7f\ufffd]){19}")
+_UTF8_RUN = re.compile(r"[^\0-\x7f\ufffd](?: ?[^\0-\x7f\ufffd]){19,200}")
 
 # Gives a file from its start, in blocks of a megabyte, each time it is called.
 Blocks = Callable[[], Iterator[bytes]]
-Notify = Callable[[str], object]
+Notify = Callable[[str, str], object]  # with a file's name, and the encoding that was detected
+
+
+def note_encoding(name: str, encoding: str) -> None:
+    log.info("%s: read as %s. If that is wrong, name its --encoding.", name, encoding)
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
@@ -48,7 +51,7 @@ def check_encoding(encoding: str | None) -> None:
         ) from None
 
 
-def to_utf8(data: bytes, name: str, encoding: str | None, notify: Notify = log.info) -> bytes:
+def to_utf8(data: bytes, name: str, encoding: str | None, notify: Notify = note_encoding) -> bytes:
     """Valid UTF-8 with no byte-order mark and "\\n" for every line end."""
 
     def blocks() -> Iterator[bytes]:
@@ -59,21 +62,23 @@ def to_utf8(data: bytes, name: str, encoding: str | None, notify: Notify = log.i
     return plain_lines(data.removeprefix(codecs.BOM_UTF8))
 
 
-def find_encoding(blocks: Blocks, name: str, named: str | None, notify: Notify = log.info) -> str:
+def find_encoding(
+    blocks: Blocks, name: str, named: str | None, notify: Notify = note_encoding
+) -> str:
     """A file's encoding. A damaged file has one too, and fails when it is decoded."""
     first = next(blocks(), b"")
     if first.startswith(codecs.BOM_UTF8):
         return "utf-8"  # The file's own word outranks the option.
     if named is not None:
         return _with_byte_order(named, first)
-    if _UTF8_RUN.search(first[:_SAMPLE].decode(errors="replace")):
+    if _has_utf8_run(first[:_SAMPLE].decode(errors="replace")):
         return "utf-8"
     if not _has_zeros(first) and all(map(_is_valid_utf8, _whole_characters(blocks()))):
         return "utf-8"
     if _is_damaged_utf8(blocks(), first):
         return "utf-8"
     encoding = _detect(_sample(blocks(), first), name)
-    notify(f"{name}: read as {encoding}. If that is wrong, name its --encoding.")
+    notify(name, encoding)
     return _with_byte_order(encoding, first)
 
 
@@ -102,6 +107,11 @@ def check_utf8(data: bytes, place: Callable[[int], str]) -> None:
 
 def is_utf8(data: bytes) -> bool:
     return not _has_zeros(data) and _is_valid_utf8(data)
+
+
+def _has_utf8_run(text: str) -> bool:
+    """No other encoding forms this much UTF-8 by chance, unless by repeating a word or two."""
+    return any(len(set(run[0])) > 8 for run in _UTF8_RUN.finditer(text))
 
 
 def _has_zeros(data: bytes) -> bool:
@@ -188,7 +198,7 @@ def _is_damaged_utf8(blocks: Iterable[bytes], first: bytes) -> bool:
     good = bad = 0
     for block in _whole_characters(blocks):
         text = block.decode(errors="replace")
-        if _UTF8_RUN.search(text):  # Two files were joined.
+        if _has_utf8_run(text):  # Two files were joined.
             return True
         wrong = text.count("\ufffd") - block.count("\ufffd".encode())
         good += len(text) - len(text.encode("ascii", "ignore")) - wrong

@@ -81,10 +81,10 @@ class Documents:
     carried = False
 
     def table(self) -> Table:
-        notices: list[str] = []
+        detected: dict[str, str] = {}
         columns = list(map(self.about.cells, range(len(self.about.header) - 1)))
-        columns.append([self._read(path, notices.append) for path in self.paths])
-        return replace(self.about, cells=columns.__getitem__, notices=notices)
+        columns.append([self._read(path, detected.__setitem__) for path in self.paths])
+        return replace(self.about, cells=columns.__getitem__, encodings=detected)
 
     def _read(self, path: Path, notify: Notify) -> str:
         name, options = str(path), self.options

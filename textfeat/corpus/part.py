@@ -112,7 +112,9 @@ class Part:
                 for name in tables[0][1].named
             }
         texts = _joined(own_texts)
-        tally = Tally(self.name, len(texts), notices=_joined(t.notices for t, _ in tables))
+        tally = Tally(self.name, len(texts))
+        for name, encoding in (pair for table, _ in tables for pair in table.encodings.items()):
+            tally.count_files(encoding, name, 1)
         rows: Sequence[int] = range(len(texts))
         if self.options.where:
             rows, tally.searches = select_rows(named, tables[0][1].named, self.options.where)

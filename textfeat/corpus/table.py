@@ -15,7 +15,7 @@ class Table:
 
     `escaped` says that cells may carry the formula escape, and `headed` that the user wrote the
     header, which we make up for a folder. In a `typed` table, numbers were numbers and not text.
-    `notices` are for the user, from a reader that may run where nothing is printed.
+    `encodings` were detected, file by file, by a reader that may run where nothing is printed.
     """
 
     name: str
@@ -24,7 +24,7 @@ class Table:
     escaped: bool = False
     headed: bool = True
     typed: bool = False
-    notices: list[str] = field(default_factory=list)
+    encodings: dict[str, str] = field(default_factory=dict)
 
     def names(self, column: int) -> list[str]:
         """A column of ids, labels or the like, without the formula escape."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from textfeat.corpus.columns import listing
+from textfeat.corpus.decoding import note_encoding
 from textfeat.corpus.labels import respelled, usual_spellings
 from textfeat.corpus.where import Search, check_searches
 from textfeat.errors import InputError
@@ -35,12 +36,16 @@ class Tally:
     searches: list[Search] = field(default_factory=list)
     empty: int = 0
     first_empty: list[tuple[int, str]] = field(default_factory=list)  # row and id
-    notices: list[str] = field(default_factory=list)
+    encodings: dict[str, tuple[str, int]] = field(default_factory=dict)  # first file, and count
+
+    def count_files(self, encoding: str, first: str, count: int) -> None:
+        first, earlier = self.encodings.get(encoding, (first, 0))
+        self.encodings[encoding] = first, earlier + count
 
     def add(self, other: "Tally") -> None:
-        """Count in the rows that follow, and print their notices."""
-        for notice in other.notices:
-            log.info("%s", notice)
+        """Count in the rows that follow."""
+        for encoding, files in other.encodings.items():
+            self.count_files(encoding, *files)
         self.first_empty += [(self.rows + row, id) for row, id in other.first_empty]
         del self.first_empty[SHOWN_EMPTY:]
         self.rows += other.rows
@@ -52,6 +57,8 @@ class Tally:
 
     def conclude(self) -> dict[str, _Respellings]:
         """Raise and warn for a whole corpus. Gives the spellings to change, by role."""
+        for encoding, (first, count) in self.encodings.items():
+            note_encoding(f"{first} and {count - 1:,} more" if count > 1 else first, encoding)
         if not self.rows:
             raise InputError(f"{self.name} holds no texts.")
         check_searches(self.searches, self.name, self.kept, self.rows)

@@ -11,7 +11,7 @@ from sklearn.utils import TransformerTags
 
 from textfeat.engine.compiled import Array
 from textfeat.engine.threads import running
-from textfeat.errors import UsageError
+from textfeat.errors import InputError, UsageError
 from textfeat.features.space import FeatureSpace
 from textfeat.features.survey import Survey, surveyed, with_further
 from textfeat.features.texts import text_batches
@@ -27,15 +27,15 @@ class TextTransformer(BaseEstimator, Generic[_Matrix]):  # type: ignore[misc]
     def fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
         """Of an iterator, it holds one batch of texts at a time."""
         survey = Survey.joined(self._surveyed(raw_documents, []))[0]
-        self._remember([survey], FeatureSpace.of(survey)[0])
+        self._learn(survey, FeatureSpace.of(survey)[0])
         return self
 
     def partial_fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
         """As if these texts had followed all earlier ones in one `fit`. Columns may move."""
-        if self._has_learned() and "_surveys" not in vars(self):
+        if self._has_learned() and not vars(self).get("_surveys"):
             raise UsageError(
-                "This vectorizer was pickled without the counts that its limits dropped. "
-                "Start with partial_fit, which keeps them, or fit on all the texts."
+                "fit kept neither what the limits dropped nor the texts' style, so nothing can be "
+                "added. Give the first texts to partial_fit too."
             )
         self._remember(self._surveyed(raw_documents, vars(self).get("_surveys", [])))
         return self
@@ -44,7 +44,8 @@ class TextTransformer(BaseEstimator, Generic[_Matrix]):  # type: ignore[misc]
         with running(self.n_jobs):
             survey, counted = surveyed(self._batches(raw_documents), self._settings())
             space, counted = FeatureSpace.fit_counts(survey, counted)
-            self._remember([survey], space)
+            self._learn(survey, space)
+            del survey
             return self._finished(space.weigh(counted))
 
     def transform(self, raw_documents: Iterable[str]) -> _Matrix:
@@ -56,12 +57,20 @@ class TextTransformer(BaseEstimator, Generic[_Matrix]):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: object = None) -> Array:
         return self._space().names()
 
+    def set_output(self, *, transform: str | None = None) -> Self:
+        if transform not in (None, "default"):
+            raise UsageError(f"The result is a sparse matrix, which is no {transform} frame.")
+        return self
+
     @cached_property
     def space_(self) -> FeatureSpace:
         """After `partial_fit`, limits and weights wait until they are needed."""
         if not self._has_learned():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return FeatureSpace.of(Survey.joined(self._surveys)[0])[0]
+        try:
+            return FeatureSpace.of(Survey.joined(self._surveys)[0])[0]
+        except InputError as error:  # so that `hasattr` answers while texts are still to come
+            raise NotFittedError(f"After these texts: {error}") from None
 
     def _settings(self) -> Settings:
         raise NotImplementedError
@@ -92,19 +101,16 @@ class TextTransformer(BaseEstimator, Generic[_Matrix]):  # type: ignore[misc]
                 surveys = with_further(surveys, Survey.of(texts, settings)[0])
         return surveys
 
-    def _remember(self, surveys: list[Survey], final: FeatureSpace | None = None) -> None:
+    def _learn(self, survey: Survey, space: FeatureSpace) -> None:
+        """`partial_fit` can go on from here only if that keeps nothing which the space lacks."""
+        is_whole = survey.width == space.width and not survey.style.size
+        self._remember([survey.narrowed()] if is_whole else [])
+        self.space_ = space
+
+    def _remember(self, surveys: list[Survey]) -> None:
         for derived in "space_", "vocabulary_":
             self.__dict__.pop(derived, None)
-        self._surveys, self._is_final = surveys, final is not None
-        if final:
-            self.space_ = final
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle after `fit` does not give away the words that the limits dropped."""
-        state = dict(super().__getstate__())
-        if state.get("_is_final") and self._surveys[0].width > self.space_.width:
-            del state["_surveys"], state["_is_final"]
-        return state
+        self._surveys = surveys
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._has_learned() or not self._needs_fit()

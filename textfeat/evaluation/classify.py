@@ -14,7 +14,7 @@ from textfeat.corpus.splits import assign_holdout
 from textfeat.corpus.values import key_of, table_of, with_table
 from textfeat.errors import UsageError, require_type, unknown_name
 from textfeat.evaluation.comparisons import held_out_comparison
-from textfeat.evaluation.dataset import Dataset, require_labels
+from textfeat.evaluation.dataset import Dataset, notice_placeholders, require_labels
 from textfeat.evaluation.examples import Examples, numbered
 from textfeat.evaluation.folds import choose_folds, listed
 from textfeat.evaluation.giveaways import giveaways
@@ -128,6 +128,7 @@ def classify(
     labelled, unlabelled = everything.without_labels(unknown).split()
     tests = tests and tests.without_labels(unknown)
     labelled = labelled.without_empty()
+    notice_placeholders(labelled.labels)
     relations = labelled.relations()
     relations.announce()
     warnings = giveaways(labelled.table, labelled.labels)
@@ -157,6 +158,7 @@ def classify(
             method = f"hold-out of {held.mean():.{0 if held.mean() > 0.01 else 2}%}"
             if share and isinstance(rows, OnDisk):
                 sample = rows.take(sample_of(rows.labels, share / held.mean(), seed)).in_memory()
+                method += f" (a sample of its {len(rows):,} texts)" * (len(sample) < len(rows))
                 evaluation = tested_without_copies(fitted, trained, sample, method)
             else:
                 evaluation = tested(fitted, trained, rows, method)

@@ -1,6 +1,8 @@
 """Rows to classify, whether they come as texts or as a feature file's counts."""
 
 import logging
+import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -8,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 
 from textfeat.corpus import Corpus
+from textfeat.corpus.documents import DOCUMENT_ENDINGS
+from textfeat.corpus.files import ending
 from textfeat.corpus.labels import fold_name
 from textfeat.corpus.values import Values, table_of, take_texts, with_columns, with_table
 from textfeat.engine.compiled import Array
@@ -17,6 +21,11 @@ from textfeat.evaluation.leaks import Relations
 from textfeat.features.counted import Counted
 from textfeat.features.space import Features
 from textfeat.models.model import Model, Predictions
+
+_PLACEHOLDER = re.compile(
+    r"\?+|(unknown|disputed|questioned|doubtful|anon(ymous)?|неизвест\w*|спорн\w*|аноним\w*)"
+    r"( author| автор)?|佚名|未知|不详|匿名|存疑"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +55,7 @@ class Dataset:
     @classmethod
     def labelled(cls, content: Any, data: Corpus | Features, name: str) -> Self:
         if not any(data.labels or ()):
-            raise InputError(f"{name} has no labels to learn from. Name their column with --label.")
+            raise no_labels(data, name)
         return cls._of(content, data, name)
 
     @classmethod
@@ -160,8 +169,28 @@ def has_counts(counted: Counted) -> Array:
     return np.asarray(sizes > 0)
 
 
+def no_labels(data: Corpus | Features, name: str) -> InputError:
+    fix = "Name their column with --label."
+    if isinstance(data, Features):
+        fix = "Vectorize the corpus again, and name their column with --label."
+    elif data.sources and all(ending(file) in DOCUMENT_ENDINGS for file in data.sources):
+        fix = (
+            "Put each author's files in a folder, as AUTHOR/WORK.txt, or name them AUTHOR_WORK.txt."
+        )
+    return InputError(f"{name} has no labels to learn from. {fix}")
+
+
+def notice_placeholders(labels: Sequence[str]) -> None:
+    for label in sorted(set(labels)):
+        if _PLACEHOLDER.fullmatch(fold_name(label)):
+            logging.getLogger(__name__).warning(
+                f"{label} is learned as a class of its own. "
+                f"To have its texts attributed instead, pass --unknown {shlex.quote(label)}."
+            )
+
+
 def require_labels(wanted: Sequence[str], labels: Sequence[str]) -> None:
     present = {fold_name(label): label for label in set(labels) if label}
     for label in wanted:
         if fold_name(label) not in present:
-            raise unknown_name("--unknown label", label, sorted(present.values()))
+            raise unknown_name("label", label, sorted(present.values()))

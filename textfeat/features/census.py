@@ -46,10 +46,6 @@ class Usage:
     def length(self) -> int:
         return int(self.totals.sum())
 
-    def narrowed(self) -> "Usage":
-        """For one shard, whose counts fit in 32 bits."""
-        return Usage(self.frequencies.astype(np.int32), self.totals.astype(np.int32))
-
     def __getitem__(self, columns: Array | slice) -> "Usage":
         return Usage(*(own[columns] if len(own) else own for own in vars(self).values()))
 
@@ -67,6 +63,14 @@ class Census:
         vocabulary, new_columns = _merged([part.vocabulary for part in parts], settings)
         usages = ((part.usage, new_columns(index)) for index, part in enumerate(parts))
         return cls(vocabulary, Usage.joined(usages, vocabulary.width, settings)), new_columns
+
+    def narrowed(self) -> "Census":
+        """In the smallest types, to be kept until it is joined with others."""
+
+        def narrow(counts: Array) -> Array:
+            return counts.astype(np.min_scalar_type(-1 - np.abs(counts).max(initial=0)))
+
+        return Census(self.vocabulary, Usage(*map(narrow, vars(self.usage).values())))
 
 
 def learns_vocabulary(settings: Settings) -> bool:

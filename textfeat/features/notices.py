@@ -34,6 +34,7 @@ def notice_scripts(traditional: int, simplified: int) -> None:
     if traditional and simplified:
         logging.getLogger(__name__).warning(
             f"The corpus mixes Traditional Chinese ({traditional:,} texts) and Simplified "
-            f"({simplified:,}), so the script may give the author away. "
+            f"({simplified:,}), so one word can be two features, and the script can give a label "
+            "away. "
             "--simplify converts all to Simplified."
         )

@@ -1,7 +1,7 @@
 """What a fit needs to know of its texts, gathered at once or batch by batch."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,9 @@ class Survey:
         style = np.vstack([part.style for part in parts])
         traditional, simplified = map(sum, zip(*(part.scripts for part in parts), strict=True))
         return cls(settings, censuses, style, (traditional, simplified)), new_columns
+
+    def narrowed(self) -> "Survey":
+        return replace(self, censuses={unit: own.narrowed() for unit, own in self.censuses.items()})
 
     @property
     def width(self) -> int:

@@ -1,6 +1,6 @@
 """Count each part of a corpus, settle the columns, and weigh each part in them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -11,9 +11,9 @@ from scipy.sparse import csr_matrix
 
 from textfeat.corpus.parts import Naming, Part, Tally, settle
 from textfeat.corpus.values import with_columns
-from textfeat.engine.compiled import Floats
+from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ngrams import Ngrams
-from textfeat.features.census import Census, Usage, as_tokens, learns_vocabulary
+from textfeat.features.census import Usage, as_tokens, learns_vocabulary
 from textfeat.features.counted import Counted, Counter
 from textfeat.features.missing import filled, medians
 from textfeat.features.notices import notice_scripts
@@ -28,8 +28,9 @@ from textfeat.sharded.scratch import Scratch
 from textfeat.sharded.vocabulary import stored_block
 from textfeat.sharded.workers import Workers
 from textfeat.store.atomic import scratch_for
+from textfeat.store.chunks import Piece
 from textfeat.store.feature_file import StoredSpace
-from textfeat.store.folder import finish_folder, names_folder, write_shard
+from textfeat.store.folder import Listing, finish_folder, names_folder, write_shard
 from textfeat.store.rows import StoredRows
 from textfeat.store.saved import write_file
 
@@ -88,18 +89,18 @@ def vectorize_parts(
             space, stored = learn(scratch, settings, found, workers)
             shared = workers.share(space, scratch.about("space"))
 
-        in_folder = names_folder(output)
-        weigh = partial(_weigh, scratch, stored.width, in_folder)
-        runs, sizes = zip(
-            *workers.map(weigh, list(enumerate(namings)), "Weighing", shared), strict=True
-        )
-        scratch.about("counted").clear()
-        if in_folder:
-            finish_folder(folder, Path(output), stored, runs[0], sizes)
+        named = list(enumerate(namings))
+        if names_folder(output):
+            write = partial(_weigh_into_shard, scratch, stored.width)
+            shards = workers.map(write, named, "Weighing", shared)
+            finish_folder(folder, Path(output), stored, shards)
+            values = sum(listing.values for _, listing in shards)
         else:
+            runs = workers.map(partial(_weigh, scratch, scratch.keep), named, "Weighing", shared)
+            scratch.about("counted").clear()
             write_file(Path(output), stored, runs)
-    rows, values = map(sum, zip(*sizes, strict=True))
-    return Size(rows, stored.width, values)
+            values = sum(run.size[1] for run in runs)
+    return Size(sum(own.texts for own in found), stored.width, values)
 
 
 def _count(
@@ -124,9 +125,7 @@ def _count(
                 used = np.flatnonzero(census.usage.frequencies)
                 scratch.about(unit).about("usage").put(shard, (census.usage[used], used))
                 continue
-            scratch.about(unit).about("census").put(
-                shard, Census(census.vocabulary, census.usage.narrowed())
-            )
+            scratch.about(unit).about("census").put(shard, census.narrowed())
             if not isinstance(ngrams := census.vocabulary, Ngrams):
                 ngrams = as_tokens(ngrams)
                 unsorted.append(unit)
@@ -178,16 +177,20 @@ def _median(scratch: Scratch, shards: int, measure: int) -> float:
 
 def _weigh(
     scratch: Scratch,
-    width: int,
-    in_folder: bool,
+    keep: Callable[[Array], Piece],
     item: tuple[int, Naming],
     space: FeatureSpace | _MergedSpace,
-) -> tuple[StoredRows, tuple[int, int]]:
+) -> StoredRows:
     shard, naming = item
     counted, cells = scratch.about("counted").get(shard)
     if isinstance(space, FeatureSpace):
         matrix = space.weigh(counted)
     else:
         counted, matrix = space.placed(shard, counted)
-    rows = StoredRows.of(matrix, counted, naming(cells), np.asarray if in_folder else scratch.keep)
-    return write_shard(scratch.folder, shard, rows, width) if in_folder else rows, rows.size
+    return StoredRows.of(matrix, counted, naming(cells), keep)
+
+
+def _weigh_into_shard(
+    scratch: Scratch, width: int, item: tuple[int, Naming], space: FeatureSpace | _MergedSpace
+) -> tuple[StoredRows, Listing]:
+    return write_shard(scratch.folder, item[0], _weigh(scratch, np.asarray, item, space), width)

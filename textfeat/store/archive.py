@@ -3,6 +3,7 @@
 import json
 import math
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -92,6 +93,9 @@ class Archive:
         with self._file.open(f"{name}.npy") as entry:
             np.lib.format.read_magic(entry)
             return int(np.lib.format.read_array_header_1_0(entry)[0][0])
+
+    def checksum(self) -> int:
+        return zlib.crc32(repr([entry.CRC for entry in self._file.infolist()]).encode())
 
     def json(self, name: str) -> Any:
         return json.loads(self.array(name).tobytes())

@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from textfeat.errors import UsageError
+from textfeat.errors import InputError, UsageError
 from textfeat.features.shards import Cells, Shards
 from textfeat.features.space import Features, FeatureSpace
-from textfeat.store.archive import Archive, read_archive, require, write_archive
+from textfeat.store.archive import Archive, read_archive, write_archive
 from textfeat.store.atomic import check_output, writing
 from textfeat.store.feature_file import StoredSpace, read_space, write_features
 from textfeat.store.rows import StoredRows, read_cells, read_rows, row_entries
@@ -20,25 +22,38 @@ COLUMNS = "columns.npz"
 _OURS = re.compile(r"columns\.npz|rows-\d+\.npz")
 
 
+class Listing(NamedTuple):
+    """What a folder's columns say of one shard."""
+
+    rows: int
+    values: int
+    checksum: int
+
+
 @dataclass(frozen=True)
 class ShardFile:
     path: Path
     rows: int
     values: int
+    checksum: int
 
     def cells(self) -> Cells:
-        with read_archive(self.path) as archive:
-            cells = read_cells(archive)
-            require(len(cells[0]) == self.rows)
-            return cells
+        with self._opened() as archive:
+            return read_cells(archive)
 
     def read(self, space: FeatureSpace) -> Features:
+        with self._opened() as archive:
+            return read_rows(archive, space)
+
+    @contextmanager
+    def _opened(self) -> Iterator[Archive]:
         with read_archive(self.path) as archive:
-            features = read_rows(archive, space)
-            # A shard of another run may be whole in itself.
-            require(archive.array("shape").tolist() == [self.rows, space.width])
-            require(features.matrix.nnz == self.values)
-            return features
+            if _listing(archive) != (self.rows, self.values, self.checksum):
+                raise InputError(
+                    f"{self.path} is from another run of vectorize than its columns. "
+                    "Load the features again, or make them anew."
+                )
+            yield archive
 
 
 def names_folder(path: str | os.PathLike[str]) -> bool:
@@ -54,49 +69,56 @@ def check_folder(folder: Path, inputs: Sequence[Path] = ()) -> None:
     if not folder.is_dir():
         raise UsageError(f"{folder} is a file. Name a folder for the shards, or an .npz file.")
     check_output(folder / COLUMNS, inputs)
-    for file in sorted(folder.iterdir()):
-        if not (file.name.startswith(".") or _OURS.fullmatch(file.name)):
-            raise UsageError(
-                f"{folder} is a folder with other files, such as {file.name}. "
-                "Name an .npz file, or a new folder for shards."
-            )
+    names = sorted(file.name for file in folder.iterdir())
+    others = [name for name in names if not (name.startswith(".") or _OURS.fullmatch(name))]
+    if others and not (folder / COLUMNS).is_file():
+        raise UsageError(
+            f"{folder} is a folder with other files, such as {others[0]}. "
+            "Name an .npz file, or a new folder for shards."
+        )
 
 
-def write_shard(draft: Path, number: int, rows: StoredRows, width: int) -> StoredRows:
-    """Returns none of the rows, but in their form."""
+def write_shard(
+    draft: Path, number: int, rows: StoredRows, width: int
+) -> tuple[StoredRows, Listing]:
+    """Returns none of the rows, but in their form; and the shard's listing."""
     tree, entries = row_entries([rows], width)
-    write_archive(_shard_path(draft, number), "shard", tree, **entries)
+    write_archive(path := _shard_path(draft, number), "shard", tree, **entries)
     pieces = {name: np.asarray(piece)[:0].copy() for name, piece in rows.pieces.items()}
-    return StoredRows(pieces, rows.table.take(np.empty(0, int)))
+    with read_archive(path) as archive:
+        return StoredRows(pieces, rows.table.take(np.empty(0, int))), _listing(archive)
 
 
 def finish_folder(
-    draft: Path,
-    folder: Path,
-    space: StoredSpace,
-    no_rows: StoredRows,
-    sizes: Sequence[tuple[int, int]],
+    draft: Path, folder: Path, space: StoredSpace, shards: Sequence[tuple[StoredRows, Listing]]
 ) -> None:
-    """Move the draft's shards, of so many rows and values, to where they belong."""
-    write_features(draft / COLUMNS, space, [no_rows], shards=sizes)
+    """Move the draft's shards, as `write_shard` returned them, to where they belong."""
+    write_features(draft / COLUMNS, space, [shards[0][0]], shards=[own for _, own in shards])
     with writing(folder):
         folder.mkdir(exist_ok=True)
         # Without its columns a folder does not open, so old and new shards never pass for one set.
         for old in sorted(folder.iterdir()):
             if _OURS.fullmatch(old.name):
                 old.unlink()
-        for new in [*(_shard_path(draft, number) for number in range(len(sizes))), draft / COLUMNS]:
+        for new in [
+            *(_shard_path(draft, number) for number in range(len(shards))),
+            draft / COLUMNS,
+        ]:
             new.replace(folder / new.name)
 
 
 def read_lazily(archive: Archive) -> Shards:
     """A folder's columns or a single feature file, with the rows left on disk."""
-    tree, path = archive.tree, archive.path
-    files = [ShardFile(path, int(archive.array("shape")[0]), archive.length("data"))]
+    tree, path = archive.tree, archive.path.absolute()
+    files = [ShardFile(path, *_listing(archive))]
     if "shards" in tree:
-        sizes = enumerate(tree["shards"])
-        files = [ShardFile(_shard_path(path.parent, at), *map(int, size)) for at, size in sizes]
+        listed = enumerate(tree["shards"])
+        files = [ShardFile(_shard_path(path.parent, at), *map(int, own)) for at, own in listed]
     return Shards(read_space(archive), files, tuple(tree.get("table", {}).get("text_columns", ())))
+
+
+def _listing(archive: Archive) -> Listing:
+    return Listing(int(archive.array("shape")[0]), archive.length("data"), archive.checksum())
 
 
 def _shard_path(folder: Path, number: int) -> Path:

@@ -46,8 +46,7 @@ def _save_features(features: Features, path: str | PathLike[str]) -> None:
         return
     check_folder(Path(path))
     with scratch_for(Path(path)) as draft:
-        no_rows = write_shard(draft, 0, rows, space.width)
-        finish_folder(draft, Path(path), space, no_rows, [rows.size])
+        finish_folder(draft, Path(path), space, [write_shard(draft, 0, rows, space.width)])
 
 
 def write_file(path: Path, space: StoredSpace, runs: Sequence[StoredRows]) -> None:
@@ -93,6 +92,11 @@ def load_features(path: Path, *, lazily: bool = False) -> Features:
 
 
 def load_model(path: Path) -> "Model":
+    if (path.is_file() or path.is_dir()) and not is_saved(path):
+        raise InputError(
+            f"{path} is not a textfeat model, or is damaged. The model comes before the texts, "
+            "and `textfeat classify CORPUS --save MODEL` makes one."
+        )
     with read_archive(main_file(path)) as archive:
         if not isinstance(item := read_saved(archive, lazily=True), Features):
             return item
