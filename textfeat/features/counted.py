@@ -79,10 +79,20 @@ def count_texts(
         vocabulary = known[unit] if known else preset(settings, unit)
         vocabularies[unit], blocks[unit] = count_in(vocabulary, tokens, unit, settings)
         if words is not None:
-            uses = csr(np.ones_like(words.values), words.values, words.offsets, len(tokens))
-            blocks[unit] = uses @ blocks[unit]
-            blocks[unit].sort_indices()
+            blocks[unit] = _summed(words, blocks[unit])
     return Counted(Counter(settings, vocabularies), blocks, style, table_of(texts))
+
+
+def _summed(words: Ragged, counts: csr_matrix) -> csr_matrix:
+    """For each text, the sum of its words' rows."""
+    if 16 * counts.nnz < counts.shape[1]:  # SciPy's product passes over all columns, used or not.
+        used = np.unique(counts.indices)
+        narrow = csr(counts.data, used.searchsorted(counts.indices), counts.indptr, len(used))
+        sums = _summed(words, narrow)
+        return csr(sums.data, used[sums.indices], sums.indptr, counts.shape[1])
+    sums = csr(np.ones_like(words.values), words.values, words.offsets, counts.shape[0]) @ counts
+    sums.sort_indices()
+    return sums
 
 
 def _read(
