@@ -6,6 +6,7 @@ import click
 from textfeat.cli import options
 from textfeat.cli.files import check_outputs, read_texts
 from textfeat.cli.options import PATH, Given, option
+from textfeat.cli.pages import save_page
 from textfeat.cli.terminal import say, say_json
 
 from textfeat.exploration import MAPS
@@ -57,7 +58,7 @@ def command(
     check_outputs([output], corpus, tokens)
     result = explore(read_texts(corpus, reading), seed=seed, **exploring, **tokens)
     page = explore_page(result)
-    page.save(output)
+    save_page(page, output)
     if as_json:
         say_json({"output": str(output), "finding": page.finding, **result.summary()})
     elif not is_stream(output):

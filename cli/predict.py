@@ -11,6 +11,7 @@ from textfeat.cli import options
 from textfeat.cli.batches import read_in_batches
 from textfeat.cli.files import check_outputs, read_texts
 from textfeat.cli.options import PATH, Given
+from textfeat.cli.pages import save_page
 from textfeat.cli.results import Explained, Table, as_records, json_list, prediction_tables
 from textfeat.cli.terminal import say
 
@@ -83,5 +84,5 @@ def command(
 def _write_report(model: "Model", rows: "Corpus", predictions: "Predictions", path: Path) -> None:
     from textfeat.report import predict_page
 
-    predict_page(model, rows, predictions).save(path)
+    save_page(predict_page(model, rows, predictions), path)
     logging.getLogger("textfeat").info(f"Wrote {path}.")  # The table may be on stdout.

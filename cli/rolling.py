@@ -8,6 +8,7 @@ import click
 from textfeat.cli import options
 from textfeat.cli.files import check_outputs, read_texts
 from textfeat.cli.options import PATH, Given
+from textfeat.cli.pages import save_page
 from textfeat.cli.results import as_table
 from textfeat.cli.terminal import say, say_json, say_table
 
@@ -73,7 +74,7 @@ def command(
     if report:
         from textfeat.report import rolling_page
 
-        rolling_page(result, text).save(report)
+        save_page(rolling_page(result, text), report)
     if as_json:
         say_json(asdict(result))
         return

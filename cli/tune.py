@@ -10,6 +10,7 @@ from textfeat.cli.classify import parameter
 from textfeat.cli.config import ADDED
 from textfeat.cli.files import check_outputs, read_texts, reading_like
 from textfeat.cli.options import PATH, Given, option
+from textfeat.cli.pages import save_page
 from textfeat.cli.results import say_scores
 from textfeat.cli.terminal import say, say_json, say_table
 
@@ -102,7 +103,7 @@ def command(
     if report:
         from textfeat.report import tune_page
 
-        tune_page(result).save(report)
+        save_page(tune_page(result), report)
     if as_json:
         say_json(result.summary())
     else:

@@ -5,12 +5,15 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from textfeat.cli.pages import _spelled
 from textfeat.corpora import sample_path
 
 from textfeat import Corpus, InputError, UsageError, classify, explore, read_corpus, vectorize
 from textfeat.engine.threads import running
-from textfeat.report import classify_page, explore_page, predict_page
+from textfeat.report import classify_page, explore_page, predict_page, verify_page
+from textfeat.report.wording import source_name
 from textfeat.settings import MODELS
+from textfeat.stylometry.verify import Candidate, Verdict, Verification
 
 # A missing glyph and a squeezed figure are both warnings.
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -255,6 +258,7 @@ def test_a_report_leaves_the_other_output_as_it_is(cli, tmp_path):
     [
         ["explore", "in.html", "-o"],
         ["classify", "in.html", "--report"],
+        ["verify", "in.html", "--report"],
         ["predict", "absent.model", "in.html", "--report"],
     ],
 )
@@ -288,3 +292,42 @@ def test_the_disputed_papers_go_to_madison(data_dir):
     page = classify_page(classify(papers, model="delta", unknown=["disputed"]))
     assert "attributed to Madison" in page.finding[0]
     assert "federalist_49" in read(page).texts("a")
+
+
+def test_a_page_gives_its_options_and_no_folders(cli, tmp_path):
+    (tmp_path / "stop.txt").write_text("the\n")
+    (tmp_path / "options.toml").write_text('ngram = "1-2"\nparam = {alpha = 0.5}\n')
+    options = "--where", "author!=<i>", "--model", "nb", "--stop-words", tmp_path / "stop.txt"
+    files = sample_path("en"), "--test", sample_path("en"), "--config", "options.toml"
+    cli("classify", *files, *options, "--keep-case", "--report", "c.html")
+    page = Read((tmp_path / "c.html").read_text(encoding="utf-8"))
+    [line] = [text for text in page.texts("p") if text.startswith("Made by: textfeat classify en.")]
+    for part in "--where 'author!=<i>'", "--ngram 1-2", "alpha=0.5", "--keep-case", "left out":
+        assert part in line
+    assert str(tmp_path) not in page.text and str(sample_path("en").parent) not in page.text
+
+
+def test_a_grid_names_its_word_lists_without_folders():
+    assert _spelled(("stop-words", "nltk,/home/me/stop.txt")) == "stop-words=nltk,stop.txt"
+
+
+def test_several_inputs_are_named(tmp_path):
+    name, files = f"{tmp_path / 'books'} and 1 more", [tmp_path / "books/a.txt", tmp_path / "b.txt"]
+    assert source_name(name, files) == "books and b.txt"
+    assert source_name(name) == "books and 1 other input"
+
+
+def test_a_colleague_is_told_what_the_parts_do_and_where_to_turn():
+    result = classify(with_unsigned("en"), evaluate=False)
+    page = read(classify_page(result))
+    assert set(result.members) <= set(page.texts("td"))
+    assert "support vector machine" in page.text and "textfeat verify" in page.text
+    assert "run that saved it" in predict_page(result.model, ["the river"]).finding[-1]
+
+
+@pytest.mark.parametrize("texts", [1, 300])
+def test_the_page_on_a_verification(texts):
+    name = "<script>x</script>"
+    verdicts = [Verdict(name, 0.9, "yes", name, name)] * texts
+    page = verify_page(Verification([Candidate(name, [name, "Bob"], [])], verdicts, True))
+    assert "is confirmed" in page.finding[0] and name in read(page).texts("td")

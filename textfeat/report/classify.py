@@ -29,6 +29,19 @@ _NO_SCORE = (
     "The model was not tested on texts with known labels, so nothing here shows how often it is "
     "right, and its probabilities may be far off."
 )
+_MEANINGS = {  # of a blend's members
+    "naive Bayes": "Adds up how much likelier each word is in one class than in the others.",
+    "word language model": "Asks how well each class's texts foretell this one, word by word.",
+    "character language model": "Asks how well they foretell it, character by character.",
+    "common-feature SVM": "Weighs which of the commonest words and letter runs a text has.",
+    "telling-feature SVM": "Stresses the words and letter runs that one class uses far more or "
+    "less than the rest, which often show its subjects.",
+    "habit SVM": "Stresses the words and letter runs that recur from work to work, so that one "
+    "book's names and subjects count for little.",
+    "SVM": "Weighs the features that the options chose.",
+    "column regression": "Weighs the table's other columns, each by itself.",
+    "column forest": "Decision trees on the table's other columns, which can combine them.",
+}
 
 
 def classify_page(result: Classification) -> Page:
@@ -47,11 +60,12 @@ def classify_page(result: Classification) -> Page:
         finding = [f"A model was trained on {trained}.", _NO_SCORE]
     return Page.of(
         "classify.html",
-        f"Classification of {source_name(result.questioned.name)}",
+        f"Classification of {source_name(result.questioned.name, result.sources)}",
         finding,
         result.sources,
         evaluation=evaluation,
         members=result.members,
+        meanings=_MEANINGS,
         variance=_variance(result),
         examples=examples,
         trained_texts=result.training.texts,

@@ -33,7 +33,7 @@ def explore_page(result: Exploration) -> Page:
     text_map, tree = result.map, result.tree
     return Page.of(
         "explore.html",
-        f"A first look at {source_name(result.corpus.name)}",
+        f"A first look at {source_name(result.corpus.name, result.corpus.sources)}",
         _finding(result),
         result.corpus.sources,
         result=result,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,11 @@ class Page:
         html = _TEMPLATES.get_template(template).render(title=title, finding=finding, **values)
         return cls(finding, html, tuple(sources))
 
+    def with_origin(self, line: str) -> "Page":
+        """With a line under the finding that says how the page was made."""
+        aside = Markup('<p class="aside">{}</p>\n</header>').format(printable(line))
+        return replace(self, html=self.html.replace("</header>", aside, 1))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         check_page_path(Path(path))
         check_output(path, self.sources)
@@ -67,6 +72,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals |= {"colour": colour, "version": version("textfeat"), "zip": zip}
 _TEMPLATES.filters |= {
     "counted": wording.counted,
+    "method": wording.method,
     "percent": wording.percent,
     "probability": wording.probability,
     "series": wording.series,

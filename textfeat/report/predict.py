@@ -37,7 +37,7 @@ def predict_page(
     ]
     return Page.of(
         "predict.html",
-        f"Predictions for {source_name(texts.name)}",
+        f"Predictions for {source_name(texts.name, texts.sources)}",
         finding,
         texts.sources,
         **verdict_values(verdicts, model, texts.texts),
@@ -52,7 +52,11 @@ def _trust(model: Model, verdicts: list[Verdict], labels: list[str] | None) -> s
         if fold_name(label) in known
     ]
     if not hits:
-        return "How often the model is right is not tested here: textfeat classify measures it."
+        return (
+            "A saved model does not keep its score. To learn how often it is right, see the output "
+            "or the --report page of the textfeat classify or tune run that saved it, or run "
+            "textfeat classify on its training texts again."
+        )
     return (
         f"It agrees with the input's own labels on {sum(hits):,} of {counted(len(hits), 'text')} "
         f"({percent(sum(hits) / len(hits))}), "

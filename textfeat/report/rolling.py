@@ -30,7 +30,7 @@ def rolling_page(result: Attribution | Changes, text: Corpus | str) -> Page:
         template, (finding, values) = "changes.html", _changes(result, corpus)
     else:
         template, (finding, values) = "stretches.html", _stretches(result, corpus)
-    title = f"{source_name(corpus.name)}, from start to end"
+    title = f"{source_name(corpus.name, corpus.sources)}, from start to end"
     return Page.of(template, title, finding, corpus.sources, result=result, **values)
 
 

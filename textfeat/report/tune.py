@@ -24,7 +24,7 @@ def tune_page(result: Tuning) -> Page:
     names = classes[: len(COLOURS)] + ["Others"] * (len(classes) > len(COLOURS))
     return Page.of(
         "tune.html",
-        f"Search on {source_name(result.searched.rows.name)}",
+        f"Search on {source_name(result.searched.rows.name, result.sources)}",
         _finding(result),
         result.sources,
         result=result,

@@ -132,7 +132,8 @@ def closed_choice(classes: Sequence[str]) -> str:
     return (
         f"The model chooses only {'between' if len(classes) == 2 else 'among'} "
         f"{names or f'its {len(classes):,} classes'}: "
-        "a text by anyone else still goes to the nearest of them, often with a high probability."
+        "a text by anyone else still goes to the nearest of them, often with a high probability. "
+        "The command textfeat verify tests whether it is by any of them."
     )
 
 

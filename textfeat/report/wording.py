@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from rich.cells import cell_len, set_cell_size
 
@@ -62,9 +62,23 @@ def text_names(ids: Sequence[str], groups: Sequence[str] | None) -> list[str]:
     return list(map(named, ids, groups or [""] * len(ids)))
 
 
-def source_name(name: str) -> str:
-    """A page is for sharing, so it names a file without the folders that it lies in."""
-    return PurePath(name).name or name
+def source_name(name: str, sources: Sequence[Path] = ()) -> str:
+    """A page is for sharing, so it names a file without the folders that it lies in.
+
+    A corpus of several inputs is named after its first. The others are among the files read.
+    """
+    if not (several := re.fullmatch(r"(.+) and ([\d,]+) more", name)):
+        return PurePath(name).name or name
+    first, more = Path(several[1]), int(several[2].replace(",", ""))
+    others = [own.name for own in sources if not own.absolute().is_relative_to(first.absolute())]
+    if len(others) != more or more > 2:
+        others = [counted(more, "other input")]
+    return series([source_name(several[1]), *others])
+
+
+def method(name: str) -> str:
+    """An evaluation's, which may name the test corpus."""
+    return re.sub(r"(?<=^test on ).+", lambda corpus: source_name(corpus[0]), name)
 
 
 def _start(name: str, width: int) -> str:

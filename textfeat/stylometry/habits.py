@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from textfeat.engine.compiled import Array, Floats
-from textfeat.engine.counting import count, count_known
+from textfeat.engine.counting import Counts, count, count_known
 from textfeat.engine.ngrams import Ngrams
 from textfeat.engine.sparse import document_frequencies
 from textfeat.engine.tokens import Tokens
@@ -22,7 +22,10 @@ class Habits:
 
     @classmethod
     def fit(cls, tokens: Tokens, longest: int, most: int) -> tuple["Habits", Floats]:
-        counts = count(tokens, (1, longest), " ")
+        return cls.of_counts(count(tokens, (1, longest), " "), most)
+
+    @classmethod
+    def of_counts(cls, counts: Counts, most: int) -> tuple["Habits", Floats]:
         kept = highest(document_frequencies(counts.matrix), most)
         roots = _roots(counts.matrix[:, kept])
         habits = cls(counts.ngrams.take(kept), roots.mean(axis=0), roots.std(axis=0) + 1e-9)

@@ -1,26 +1,23 @@
-"""The known texts of a verification: the author's works and the imposters'."""
+"""The known texts of a verification: everyone's works, and one author's among the imposters'."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from textfeat.corpus.labels import fold_name
 from textfeat.corpus.passages import cut_passages, text_length
-from textfeat.engine.compiled import Array
+from textfeat.engine.compiled import Array, Flags
+from textfeat.engine.counting import Counts, count
 from textfeat.engine.tokenizer import Tokenizer
 from textfeat.engine.tokens import Tokens
-from textfeat.errors import InputError, UsageError, unknown_name
 from textfeat.evaluation.dataset import Dataset
 from textfeat.evaluation.duplicates import duplicate_texts
 from textfeat.evaluation.examples import numbered
 from textfeat.evaluation.leaks import Relations
 from textfeat.models.slices import Slices, even_sample
 from textfeat.settings import TokenSettings
-from textfeat.stylometry.lineup import Lineup
-from textfeat.stylometry.options import has_letters, token_settings
+from textfeat.stylometry.lineup import ORDERS, Lineup
 from textfeat.stylometry.register import SAME_KIND, Register
 
 LONGEST_SLICE, SHORTEST_SLICE = 5600, 350  # characters: about 1,000 words, and 60
@@ -31,23 +28,36 @@ _MOST_IMPOSTERS = _IMPOSTER_SLICES // _FEWEST_SLICES
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
-    names: list[str]  # the author first
+class _Sample:
+    """Slices of one length, taken evenly from each writer."""
+
+    tokens: Tokens
+    works: Array  # for each slice
+    as_author: Flags  # whether it serves when its writer is tested
+    as_imposter: Flags  # and when another is
+
+    @cached_property
+    def counts(self) -> Counts:
+        return count(self.tokens, ORDERS, " ")
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    """Everyone's works. They are cut and counted once, however many authors are tested."""
+
+    names: list[str]
+    tested: Sequence[str]
     works: list[str]  # each one's rows, joined
-    classes: Array  # for each work
+    writers: Array  # for each work
     named: bool  # whether the corpus names its works, or each row passes for one
     settings: TokenSettings
-    rows: Mapping[str, str]  # each row's author, by its text
-    _cuts: dict[int, tuple[Tokens, Array]] = field(default_factory=dict)
+    _samples: dict[int, _Sample] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, rows: Dataset, author: str | None, options: Mapping[str, Any]) -> "Known":
+    def of(cls, rows: Dataset, tested: Sequence[str], settings: TokenSettings) -> "Shelf":
         """From labelled texts."""
         assert isinstance(rows.content, list)
-        if not any(map(has_letters, rows.content)):
-            raise InputError(f"{rows.name} has no words in its labelled rows.")
-        settings = token_settings(rows.content, options, marks=True)
-        names, classes = numbered(rows.labels, [_author(author, rows)])
+        names, classes = numbered(rows.labels, [])
         middles = [text[max(len(text) - _MIDDLE, 0) // 2 :][:_MIDDLE] for text in rows.content]
         units = Relations.of(rows.groups, duplicate_texts(middles)).units
         named = any(rows.groups)
@@ -57,8 +67,54 @@ class Known:
         for text, *work in zip(rows.content, classes.tolist(), units.tolist(), strict=True):
             parts.setdefault((work[0], work[1]), []).append(text)
         works = ["\n".join(own) for own in parts.values()]
-        by_text = dict(zip(rows.content, rows.labels, strict=True))
-        return cls(names, works, np.array(list(parts))[:, 0], named, settings, by_text)
+        return cls(names, tested, works, np.array(list(parts))[:, 0], named, settings)
+
+    @cached_property
+    def authors(self) -> dict[str, "Known"]:
+        """Those of the tested who have enough text to verify against."""
+        found = {}
+        for name in filter(self.names.__contains__, self.tested):
+            at = self.names.index(name)
+            classes = np.where(self.writers == at, 0, self.writers + (self.writers < at))
+            known = Known(self, [name, *self.names[:at], *self.names[at + 1 :]], classes)
+            if known.has_enough:
+                found[name] = known
+        return found
+
+    def tokens(self, texts: Sequence[str]) -> Tokens:
+        return Tokenizer(texts, self.settings).words()
+
+    def sample(self, length: int) -> _Sample:
+        if length not in self._samples:
+            slices, works, roles = [], [], []
+            each = np.clip(
+                _IMPOSTER_SLICES // max(len(self.names) - 1, 1), _FEWEST_SLICES, _AUTHOR_SLICES
+            )
+            for at, name in enumerate(self.names):
+                own = np.flatnonzero(self.writers == at)
+                cut = cut_passages([self.works[work] for work in own], length)
+                serves = np.zeros((2, len(cut.texts)), bool)
+                for role, most in enumerate(
+                    [_AUTHOR_SLICES if name in self.tested else each, each]
+                ):
+                    serves[role, even_sample(0 * cut.sources, cut.sources, most)] = True
+                kept = np.flatnonzero(serves.any(axis=0))
+                slices += [cut.texts[row] for row in kept.tolist()]
+                works.append(own[cut.sources[kept]])
+                roles.append(serves[:, kept])
+            self._samples[length] = _Sample(
+                self.tokens(slices), np.concatenate(works), *np.hstack(roles)
+            )
+        return self._samples[length]
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """The shelf with one writer as the author, and the others as imposters."""
+
+    shelf: Shelf
+    names: list[str]  # the author first
+    classes: Array  # for each work
 
     @property
     def imposters(self) -> list[str]:
@@ -68,40 +124,41 @@ class Known:
     def too_unlike(self) -> list[str]:
         return [name for at, name in enumerate(self.names) if at and at not in self._near]
 
+    @property
+    def has_enough(self) -> bool:
+        return len(cut_passages(self._own, slice_length(self.longest)).texts) >= _FEWEST_SLICES
+
     @cached_property
     def longest(self) -> int:
         """No slice can be longer than the author's typical work, nor than a share of them all."""
-        lengths = np.array(
-            [text_length(self.works[at]) for at in np.flatnonzero(self.classes == 0)]
-        )
+        lengths = np.array(list(map(text_length, self._own)))
         return min(int(np.median(lengths)), int(lengths.sum()) // (2 * _FEWEST_SLICES))
-
-    def tokens(self, texts: Sequence[str]) -> Tokens:
-        return Tokenizer(texts, self.settings).words()
-
-    def sources_of(self, texts: Sequence[str]) -> list[str]:
-        """For each text, whose known texts it is among, or ""."""
-        return [self.rows.get(text, "") for text in texts]
 
     def at(self, length: int) -> tuple[Lineup | None, Register]:
         """For slices of this length. Remote imposters serve only where there is no other."""
-        tokens, works = self._cut(length)
-        classes = self.classes[works]
+        sample, rows, classes = self._cut(length)
         register = self._register(length)
         if len(self.names) == 1:
             return None, register
         nearest = list(self._remoteness)[: min(len(self._near), _MOST_IMPOSTERS) or 1]
-        kept = np.flatnonzero(np.isin(classes, [0, *nearest]))
-        slices = Slices.of(np.unique(classes[kept], return_inverse=True)[1], works[kept])
-        return Lineup.fit(tokens.take(kept), slices, self.named), register
+        kept = np.isin(classes, [0, *nearest])
+        slices = Slices.of(
+            np.unique(classes[kept], return_inverse=True)[1], sample.works[rows[kept]]
+        )
+        counts = Counts(sample.counts.ngrams, sample.counts.matrix[rows[kept]])
+        return Lineup.fit(counts, slices, self.shelf.named), register
+
+    @property
+    def _own(self) -> list[str]:
+        return [self.shelf.works[at] for at in np.flatnonzero(self.classes == 0)]
 
     @cached_property
     def _remoteness(self) -> dict[int, float]:
         """Each imposter's, the nearest first."""
-        tokens, works = self._cut(length := slice_length(self.longest))
-        register, classes = self._register(length), self.classes[works]
+        sample, rows, classes = self._cut(length := slice_length(self.longest))
+        register = self._register(length)
         found = [
-            (register.remoteness(tokens.take(np.flatnonzero(classes == at))), at)
+            (register.remoteness(sample.tokens.take(rows[classes == at])), at)
             for at in range(1, len(self.names))
         ]
         return {at: far for far, at in sorted(found)}
@@ -111,29 +168,16 @@ class Known:
         return sorted(at for at, far in self._remoteness.items() if far <= SAME_KIND)
 
     def _register(self, length: int) -> Register:
-        tokens, works = self._cut(length)
-        return Register.fit(tokens, self.classes[works], works)
+        sample, rows, classes = self._cut(length)
+        return Register.fit(sample.tokens.take(rows), classes, sample.works[rows])
 
-    def _cut(self, length: int) -> tuple[Tokens, Array]:
-        """An even sample of slices, and the work that each is from."""
-        if length not in self._cuts:
-            slices, works = [], []
-            each = np.clip(
-                _IMPOSTER_SLICES // max(len(self.names) - 1, 1), _FEWEST_SLICES, _AUTHOR_SLICES
-            )
-            for at, name in enumerate(self.names):
-                own = np.flatnonzero(self.classes == at)
-                cut = cut_passages([self.works[work] for work in own], length)
-                if not at and len(cut.texts) < _FEWEST_SLICES:
-                    raise InputError(
-                        f"There is too little text by {name} to verify against. "
-                        "Add known texts: some thousands of words, from two works or more."
-                    )
-                kept = even_sample(0 * cut.sources, cut.sources, each if at else _AUTHOR_SLICES)
-                slices += [cut.texts[row] for row in kept]
-                works.append(own[cut.sources[kept]])
-            self._cuts[length] = self.tokens(slices), np.concatenate(works)
-        return self._cuts[length]
+    def _cut(self, length: int) -> tuple[_Sample, Array, Array]:
+        """The sample, its rows that serve here with the author's first, and their classes."""
+        sample = self.shelf.sample(length)
+        classes = self.classes[sample.works]
+        rows = np.flatnonzero(np.where(classes == 0, sample.as_author, sample.as_imposter))
+        rows = rows[np.argsort(classes[rows], kind="stable")]
+        return sample, rows, classes[rows]
 
 
 def slice_length(length: int) -> int:
@@ -142,15 +186,3 @@ def slice_length(length: int) -> int:
     while chosen > max(1.4 * length, SHORTEST_SLICE):
         chosen //= 2
     return chosen
-
-
-def _author(written: str | None, rows: Dataset) -> str:
-    names = {fold_name(name): name for name in sorted(set(rows.labels))}
-    if written is None and len(names) > 1:
-        raise UsageError(
-            f"{rows.name} has {len(names):,} authors. "
-            f"Name the one to test, as in --author {rows.labels[0]!r}."
-        )
-    if (key := fold_name(rows.labels[0] if written is None else written)) not in names:
-        raise unknown_name("--author", written, names.values())
-    return names[key]

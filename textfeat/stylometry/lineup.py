@@ -6,12 +6,13 @@ import numpy as np
 from scipy.special import expit
 
 from textfeat.engine.compiled import Array, Floats
+from textfeat.engine.counting import Counts
 from textfeat.engine.tokens import Tokens
 from textfeat.models.ridge import Ridge, balanced
 from textfeat.models.slices import Slices
 from textfeat.stylometry.habits import Habits
 
-_ORDER, _FEATURES = 3, 3000
+ORDERS, _FEATURES = (1, 3), 3000
 _LONE_WORK = 0.55  # a new work's score, as a share of what one work's parts give each other
 _WIDEST_GAP = 4  # standard deviations: few trials can look cleaner than new texts will be
 _LEARNING = 0.25  # the score grows as this power of the known text, while there is little
@@ -36,9 +37,9 @@ class Lineup:
     variance: float
 
     @classmethod
-    def fit(cls, tokens: Tokens, slices: Slices, named: bool) -> "Lineup":
+    def fit(cls, counts: Counts, slices: Slices, named: bool) -> "Lineup":
         """`named` says that the corpus names its works, and they are not merely its rows."""
-        habits, rows = Habits.fit(tokens, _ORDER, _FEATURES)
+        habits, rows = Habits.of_counts(counts, _FEATURES)
         gram = rows @ rows.T
         ridge, imposters = Ridge.fit(gram, slices.classes), int(slices.classes.max())
         true_mean, variance = _true_trials(ridge, slices if named else slices.in_families(gram))
