@@ -3,6 +3,8 @@
 Commands import the library inside their bodies, so that `--help` loads none of it.
 """
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -91,6 +93,9 @@ def main() -> None:
     for stop in _STOPS:
         if signal.getsignal(stop) is not signal.SIG_IGN:
             signal.signal(stop, _interrupt)
+    # Imports make many objects and little garbage; and the last collection, at exit, frees none.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if status := run(sys.argv[1:]):
         sys.stderr.flush()
         os._exit(status)  # without waiting for threads that are still in a kernel

@@ -34,7 +34,7 @@ def prediction_tables(
         texts += len(ids)
         blank += sum(map(bool, predictions.notes))
         strange += int(predictions.fits_none.sum())
-        yield _explained(predictions.table(ids), explained)
+        yield _explained(predictions.table(ids), predictions, explained)
     if blank:
         logging.getLogger("textfeat").warning(
             f"{blank:,} of {texts:,} texts get no prediction. Each one's note says why."
@@ -46,11 +46,11 @@ def prediction_tables(
         )
 
 
-def _explained(table: Table, explained: Explained) -> Table:
+def _explained(table: Table, predictions: "Predictions", explained: Explained) -> Table:
     if explained:
         from textfeat.models.explain import explain
 
-        explanations = explain(*explained)
+        explanations = explain(*explained, predictions=predictions)
         table["runner_up"] = [each.runner_up if each else "" for each in explanations]
         table["evidence"] = [str(each or "") for each in explanations]
     return table

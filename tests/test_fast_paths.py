@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pymorphy3 import MorphAnalyzer
+from scipy.sparse import csr_matrix
 from sklearn.feature_extraction import text as sklearn
 from textfeat.corpora import sample_path
 
 import textfeat
+from textfeat.engine.sparse import csr
 from textfeat.engine.tokens import Tokens
 from textfeat.languages import russian
 
@@ -69,3 +71,10 @@ def test_explaining_may_start_from_predictions_of_more_texts():
     predictions = model.predictions(texts)
     assert np.array_equal(predictions.logits, model.logits(texts)[0])
     assert textfeat.explain(model, texts[:3], 8, predictions) == textfeat.explain(model, texts[:3])
+
+
+def test_a_small_matrix_is_as_scipy_would_build_it():
+    ours = textfeat.TfidfVectorizer().fit_transform(["the cat", "", "the dog"])
+    built = csr_matrix((ours.data, ours.indices, ours.indptr), ours.shape)
+    ours.check_format()
+    assert vars(csr(ours.data, ours.indices, ours.indptr, 3)).keys() == vars(built).keys()

@@ -12,6 +12,7 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_name
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 from numpy.typing import NDArray
 
@@ -62,9 +63,11 @@ def _fingerprint(function: Callable[..., Any]) -> str:
 class _Cache(FunctionCache):  # type: ignore[misc]
     """A full disk or a damaged file costs a compilation, where Numba's own cache would raise."""
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba's own first imports all that compiling needs, which is a quarter of a short run.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(*arguments)
+            return self._load_overload(signature, context)
         except _UNREADABLE:
             with suppress(OSError):
                 self.flush()

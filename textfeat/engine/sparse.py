@@ -10,11 +10,21 @@ from textfeat.engine.ragged import offsets_of, string_offsets
 from textfeat.engine.renumbering import renumber
 from textfeat.engine.threads import in_threads
 
+# SciPy's constructor, with its checks, is a third of the time that a short text takes.
+_UNCHECKED = 2**14
+_BLANK = vars(csr_matrix((1, 1)))
+
 
 def csr(data: Array, indices: Array, offsets: Array, width: int) -> csr_matrix:
     wide_enough = index_type(int(offsets[-1]))
     parts = data, indices.astype(wide_enough, copy=False), offsets.astype(wide_enough, copy=False)
-    return csr_matrix(parts, shape=(len(offsets) - 1, width))
+    shape = len(offsets) - 1, int(width)
+    if len(data) > _UNCHECKED:
+        return csr_matrix(parts, shape=shape)
+    matrix = csr_matrix.__new__(csr_matrix)
+    vars(matrix).update(_BLANK, _shape=shape)
+    matrix.data, matrix.indices, matrix.indptr = parts
+    return matrix
 
 
 def index_type(values: int) -> type[np.int32] | type[np.int64]:

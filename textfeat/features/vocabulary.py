@@ -21,6 +21,7 @@ from textfeat.engine.tokens import Tokens
 from textfeat.settings import Orders, Settings
 
 JOINERS = {"word": " ", "char": ""}
+HASH_NAME = "hash:%d"
 _NOT_BLANK = CharacterTable(lambda character: character != " ")
 
 
@@ -72,7 +73,7 @@ class Hashed:
     alternate_sign: bool
 
     def names(self) -> Array:
-        return np.array([f"hash:{column}" for column in range(self.width)], object)
+        return np.array([HASH_NAME % column for column in range(self.width)], object)
 
     def place(self, names: Array) -> tuple[Array, Array]:
         """Each name's column and sign."""

@@ -26,8 +26,9 @@ from textfeat.features.vocabulary import JOINERS
 from textfeat.features.weighting import Weighting
 from textfeat.settings import Settings
 from textfeat.sharded.ranges import Sample, Spelling, range_starts, within_ranges
-from textfeat.sharded.scratch import Scratch, Spilled
+from textfeat.sharded.scratch import Scratch
 from textfeat.sharded.workers import Workers
+from textfeat.store.chunks import Spilled
 from textfeat.store.names import vocabulary_items
 
 

@@ -9,24 +9,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from textfeat.engine.compiled import Array
-
-
-@dataclass(frozen=True)
-class Spilled:
-    """An array on disk. One of numbers can be read once, which frees its room for the output."""
-
-    path: Path
-    dtype: np.dtype[Any]
-    shape: tuple[int, ...]
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        array = np.fromfile(self.path, self.dtype).reshape(self.shape)
-        if self.dtype != np.uint8:
-            self.path.unlink()
-        return np.asarray(array, dtype)
+from textfeat.store.chunks import Spilled
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ from textfeat.engine.ngrams import Ngrams
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.renumbering import ranks_of, renumbered, shifted
 from textfeat.sharded.merge import KeptRange, Merged
-from textfeat.sharded.scratch import Spilled
 from textfeat.sharded.workers import Workers
-from textfeat.store.chunks import Chunks
+from textfeat.store.chunks import Chunks, Spilled
 from textfeat.store.feature_file import StoredBlock
 from textfeat.store.parts import ragged_chunks, trie_tree, weighting_tree
 

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -13,12 +14,19 @@ from textfeat.engine.compiled import Array
 LONGEST_STRING = 2**31 - 1  # NumPy's
 
 
-class Piece(Protocol):
-    """An array, or what stands for one on disk."""
+@dataclass(frozen=True)
+class Spilled:
+    """An array in a scratch file."""
 
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-    def __array__(self) -> Array: ...
+    path: Path
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.asarray(np.fromfile(self.path, self.dtype).reshape(self.shape), dtype)
+
+
+Piece = Array | Spilled
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +41,15 @@ class Chunks:
 
     @classmethod
     def joined(cls, pieces: Sequence[Piece], dtype: DTypeLike) -> "Chunks":
-        shape = length_of(pieces), *pieces[0].shape[1:]
-        return cls(np.dtype(dtype), shape, (np.asarray(piece, dtype) for piece in pieces))
+        """A spilled piece is deleted once it is written, to make room for the output."""
+
+        def contents() -> Iterator[Array]:
+            for piece in pieces:
+                yield np.asarray(piece, dtype)
+                if isinstance(piece, Spilled):
+                    piece.path.unlink()
+
+        return cls(np.dtype(dtype), (length_of(pieces), *pieces[0].shape[1:]), contents())
 
     @classmethod
     def offsets(cls, lengths: Sequence[Piece], dtype: DTypeLike) -> "Chunks":

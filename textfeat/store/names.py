@@ -9,8 +9,10 @@ from textfeat.engine.ngrams import Ngrams, after
 from textfeat.engine.ragged import Ragged
 from textfeat.engine.tokens import Tokens
 from textfeat.features.space import FeatureSpace, measure_names, name_prefix
-from textfeat.features.vocabulary import Vocabulary
+from textfeat.features.vocabulary import HASH_NAME, Hashed, Vocabulary
 from textfeat.store.chunks import json_bytes, json_items
+
+_HASHED_AT_ONCE = 2**16
 
 
 def name_items(space: FeatureSpace) -> Iterator[Array]:
@@ -23,6 +25,12 @@ def name_items(space: FeatureSpace) -> Iterator[Array]:
 
 
 def vocabulary_items(vocabulary: Vocabulary, prefix: str) -> Iterator[Array]:
+    if isinstance(vocabulary, Hashed):
+        for start in range(0, vocabulary.width, _HASHED_AT_ONCE):
+            run = range(vocabulary.width)[start : start + _HASHED_AT_ONCE]
+            items = f',"{prefix}{HASH_NAME}"' * len(run) % tuple(run)
+            yield np.frombuffer(items.encode(), np.uint8)
+        return
     if not isinstance(vocabulary, Ngrams):
         yield json_items((prefix + vocabulary.names()).tolist())
         return
