@@ -23,7 +23,7 @@ def command(corpus: tuple[Path, ...], reading: Given, tokens: Given, as_json: bo
 
     Without CORPUS, each line of standard input is a text.
     """
-    from textfeat.corpus.chunks import read_lines
+    from textfeat.corpus.text_files import read_lines
     from textfeat.engine.tokenizer import Tokenizer
     from textfeat.features.options import make_settings
     from textfeat.features.texts import as_texts

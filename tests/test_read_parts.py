@@ -16,7 +16,8 @@ import pandas as pd
 import pytest
 
 from textfeat import read_batches, read_corpus
-from textfeat.corpus.parts import join_parts, settle, split_corpus
+from textfeat.corpus.partition import join_parts, split_corpus
+from textfeat.corpus.tallies import settle
 from textfeat.errors import InputError, UsageError
 from textfeat.store.tables import write_table
 
@@ -168,7 +169,7 @@ def test_the_last_record_may_add_a_column(indent):
 
 @pytest.mark.parametrize("last", ['{"text" "b"}\n', '{"text": "cut o'])
 def test_broken_json_lines_give_their_line_without_being_read_whole(last, monkeypatch):
-    monkeypatch.delattr("textfeat.corpus.chunks.Text.read")
+    monkeypatch.delattr("textfeat.corpus.text_files.Text.read")
     with pytest.raises(InputError, match="line 31: broken JSON"):
         in_parts(write('{"text": "a"}\n' * 30 + last, "c.jsonl"), 50)
 
@@ -242,3 +243,12 @@ def test_wrong_options_fail_at_once():
         read_batches("c.csv", 0)
     with pytest.raises(UsageError, match="--where"):
         split_corpus("c.csv", 100, where=["a"])
+
+
+@pytest.mark.parametrize("size", [40, 2**20])
+@pytest.mark.parametrize("first", ["id", "Nr"])
+def test_the_text_hint_looks_past_empty_first_rows(tmp_path, size, first):
+    rows = [f"letter-{at},{'Dear sir and madam of the house' * (at > 20)}" for at in range(40)]
+    (tmp_path / "c.csv").write_text("\n".join([f"{first},Brief", *rows]))
+    with pytest.raises(InputError, match="--text Brief"):
+        list(split_corpus(tmp_path / "c.csv", size))

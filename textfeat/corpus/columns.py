@@ -3,9 +3,10 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Options
 from textfeat.corpus.table import Table
 from textfeat.errors import InputError
@@ -25,6 +26,7 @@ _USUAL = {
 }
 ROLES = tuple(_USUAL)
 HEADER_ROWS = 30
+_HINT_CHARACTERS = 2**24  # of a table, read to suggest its text column
 
 
 def fold(name: str) -> str:
@@ -66,7 +68,7 @@ def note_titles(name: str, count: int) -> None:
 
 
 def pick_columns(table: Table, options: Options, used: Iterable[int] = ()) -> dict[str, int]:
-    """The column of each role that the table fills. The text role always has one.
+    """The column of each role that the table fills.
 
     Columns that are `used` as features are not guessed to be the text or the label.
     """
@@ -90,8 +92,6 @@ def pick_columns(table: Table, options: Options, used: Iterable[int] = ()) -> di
             _explain_taken(
                 table, role, {other: picked[other] for other in given if other in picked}
             )
-    if "text" not in picked:
-        raise _no_text_column(table)
     return {role: picked[role] for role in ROLES if role in picked}
 
 
@@ -125,13 +125,6 @@ def find_column(table: Table, name: str, option: str) -> int:
     return _only(table, matches, option.lstrip("-"))
 
 
-def listing(names: Iterable[str], most: int = 40) -> str:
-    """Names for a message, cut short since they may be whole texts."""
-    shown = [name if len(name) <= 40 else name[:39] + "…" for name in names if name]
-    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + more
-
-
 def _only(table: Table, matches: list[int], option: str) -> int:
     if len(matches) > 1:
         raise InputError(
@@ -141,10 +134,17 @@ def _only(table: Table, matches: list[int], option: str) -> int:
     return matches[0]
 
 
-def _no_text_column(table: Table) -> InputError:
+def no_text_column(table: Table, rows: Iterable[Table], taken: Collection[int]) -> InputError:
+    """Suggests the column with the most in its `rows`, of those that have no other role."""
     if not any(table.header):
         return InputError(f"{table.name} holds no texts.")
-    longest = max(range(len(table.header)), key=lambda at: sum(map(len, table.cells(at))))
+    lengths = dict.fromkeys(range(len(table.header)), 0)
+    for run in rows:
+        for at in lengths:
+            lengths[at] += sum(map(len, run.cells(at)))
+        if sum(lengths.values()) > _HINT_CHARACTERS:
+            break
+    longest = max(lengths, key=lambda at: (at not in taken, lengths[at]))
     name = listing([table.header[longest]]) or "COLUMN"
     example = name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
     return InputError(

@@ -9,7 +9,6 @@ from itertools import islice, takewhile
 
 from textfeat.corpus import limits
 from textfeat.corpus.cells import split_cells, strings, written_rows
-from textfeat.corpus.chunks import Chunk, LongRowError, Text, TextRows
 from textfeat.corpus.columns import HEADER_ROWS, find_header, note_titles, roles_named
 from textfeat.corpus.formulas import unescape
 from textfeat.corpus.layout import Layout
@@ -18,6 +17,7 @@ from textfeat.corpus.options import Options
 from textfeat.corpus.pieces import Source
 from textfeat.corpus.quoting import QUOTED_CELL, Dialect, has_whole_rows
 from textfeat.corpus.table import Table
+from textfeat.corpus.text_files import Chunk, LongRowError, Text, TextRows
 from textfeat.errors import InputError
 
 _SEPARATORS = b",;\t|"
@@ -35,7 +35,7 @@ class DelimitedRows(TextRows):
     def table(self) -> Table:
         dialect, name = self.dialect, self.chunk.name
         data = dialect.unpadded(self.chunk.read())
-        place = partial(_place, self.chunk, data)
+        place = partial(self.chunk.place_in, data)
         dialect.check_quotes(data, place)
         columns = split_cells(data, dialect, len(self.header), name, place, self.repeated)
         table = Table(
@@ -85,18 +85,17 @@ def open_delimited(text: Text, options: Options, size: int, *, tabs: bool = Fals
 
     first = next(written_rows(head, separator, quoted=dialect.quoted))[0] + b"\n"
     header_chunk = Chunk(name, first, len(first), lines_before=titles)
-    place = partial(_place, header_chunk, first)
+    place = partial(header_chunk.place_in, first)
     dialect.check_quotes(header_chunk.read(), place)
     columns = split_cells(first, dialect, bare.count(separator) + 1, name, place)
     names = [unescape("".join(column.to_pylist()).strip()) for column in columns]
 
-    def pieces(layout: Layout | None = None) -> Iterator[DelimitedRows]:
-        roles = layout.roles if layout else {}
-        repeated = [roles[role] for role in ("label", "group") if role in roles]
+    def pieces(layout: Layout) -> Iterator[DelimitedRows]:
+        repeated = [at for role, at in layout.roles.items() if role in ("label", "group")]
         for number, chunk in enumerate(chunks(dialect.last_row_end)):
             yield DelimitedRows(chunk, dialect, names, repeated, first=not number)
 
-    return Source(Table(name, names, lambda i: next(pieces()).table().cells(i)), pieces)
+    return Source(Table(name, names, lambda _: []), pieces)
 
 
 def starts_with_header(head: bytes, options: Options) -> bool:
@@ -117,10 +116,6 @@ def _is_quoted_tsv(chunks: Callable[..., Iterator[Chunk]], dialect: Dialect, tab
         rows = (dialect.unpadded(chunk.read()) for chunk in chunks(dialect.last_row_end))
         return all(dialect.misplaced_quote(data) is None for data in rows)
     return False
-
-
-def _place(chunk: Chunk, data: bytes, position: int) -> str:
-    return chunk.place(data.count(b"\n", 0, position) + 1)
 
 
 def _first_spilled_row(table: Table) -> int | None:

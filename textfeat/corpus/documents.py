@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from textfeat.corpus import limits
-from textfeat.corpus.columns import listing
 from textfeat.corpus.decoding import Notify, is_utf8, to_utf8
+from textfeat.corpus.docx import read_word
 from textfeat.corpus.files import File, ending, reading, unpacked_name
 from textfeat.corpus.labels import fold_name
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Options
 from textfeat.corpus.pieces import Source, runs
 from textfeat.corpus.table import Table
-from textfeat.corpus.word import read_word
 from textfeat.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -154,7 +154,7 @@ def document_table(texts: list[str], places: Sequence[PurePath], name: str) -> T
         log.info("%s: authors from %s names: %s.", name, "file" if flat else "folder", names)
     else:
         del columns["author"]
-    return Table(name, list(columns), list(columns.values()).__getitem__, headed=False)
+    return Table.made_up(name, columns)
 
 
 def _readable(name: str) -> str:

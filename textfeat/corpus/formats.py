@@ -3,16 +3,16 @@
 import re
 from pathlib import Path, PurePath
 
-from textfeat.corpus.chunks import Text
 from textfeat.corpus.delimited import open_delimited, starts_with_header
 from textfeat.corpus.documents import document_table, document_text
+from textfeat.corpus.docx import read_word
 from textfeat.corpus.files import File, ending, name_of, reading
+from textfeat.corpus.json_files import open_json
 from textfeat.corpus.limits import WHOLE
 from textfeat.corpus.options import Options
 from textfeat.corpus.parquet import open_parquet
 from textfeat.corpus.pieces import Source, held
-from textfeat.corpus.records import open_json
-from textfeat.corpus.word import read_word
+from textfeat.corpus.text_files import Text
 from textfeat.corpus.workbook import read_workbook
 from textfeat.errors import InputError, UsageError
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from textfeat.corpus.columns import fold, listing
+from textfeat.corpus.columns import fold
 from textfeat.corpus.decoding import check_encoding
 from textfeat.corpus.formats import FORMATS
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Options
 from textfeat.corpus.where import parse_where
 from textfeat.errors import UsageError, unknown_name

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textfeat.corpus.columns import listing
 from textfeat.corpus.dates import is_date, read_dates
 from textfeat.corpus.labels import fold_name
+from textfeat.corpus.listing import listing
 from textfeat.corpus.numbers import CellError, is_number, read_numbers
 from textfeat.corpus.values import NUMERIC, Values, key_of, with_partners
 from textfeat.errors import InputError

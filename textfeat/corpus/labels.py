@@ -4,6 +4,8 @@ import logging
 import unicodedata
 from collections import Counter
 
+from textfeat.corpus.listing import first_few
+
 log = logging.getLogger(__name__)
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
@@ -26,10 +28,7 @@ def usual_spellings(counts: Counter[str], kind: str, source: str) -> dict[str, s
         spellings.setdefault(fold_name(name), []).append(name)
     merged = [" = ".join(map(repr, same)) for key, same in spellings.items() if key and same[1:]]
     if merged:
-        more = f" and {len(merged) - 5:,} more" if merged[5:] else ""
-        log.warning(
-            "%s: merged spellings of a %s: %s%s.", source, kind, "; ".join(merged[:5]), more
-        )
+        log.warning("%s: merged spellings of a %s: %s.", source, kind, first_few(merged, 5, "; "))
     return first_spellings(counts, {})
 
 

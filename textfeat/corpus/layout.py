@@ -1,9 +1,10 @@
 """Which columns of a table are read, and what for."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from textfeat.corpus.columns import find_column, pick_columns
+from textfeat.corpus.columns import find_column, no_text_column, pick_columns
 from textfeat.corpus.options import Options
 from textfeat.corpus.table import Table
 from textfeat.corpus.values import with_partners
@@ -31,8 +32,8 @@ class Layout:
         return ["\n\n".join(filter(str.strip, own)) for own in parts]
 
 
-def lay_out(table: Table, options: Options) -> Layout:
-    """Choose the columns, and print the choice."""
+def lay_out(table: Table, options: Options, rows: Iterable[Table] = ()) -> Layout:
+    """Choose the columns, and print the choice. The `rows` are read only to word an error."""
 
     def found(names: list[str], option: str) -> dict[str, int]:
         return {name: find_column(table, name, option) for name in names}
@@ -42,6 +43,8 @@ def lay_out(table: Table, options: Options) -> Layout:
     names += [column.name for column in options.columns]
     features = further | found(names, "--with")
     roles = pick_columns(table, options, list(features.values()))
+    if "text" not in roles:
+        raise no_text_column(table, rows, roles.values())
     if roles.get("label") in features.values():
         raise UsageError(
             f"{table.header[roles['label']]} is the label, so it cannot also be a feature. "

@@ -33,7 +33,7 @@ def open_parquet(file: File, size: int) -> Source:
     sizes = [parquet.metadata.row_group(group).total_byte_size for group in groups]
     if file.whole:
         limits.check_size(sum(sizes), limits.UNPACKED_BYTES, f"{name}, once unpacked,", "Split it.")
-    top = _table(parquet, groups if file.whole else groups[:1], name)
+    top = _table(parquet, groups, name)
     if file.whole or not parquet.metadata.num_rows:
         return held(top, size)
 

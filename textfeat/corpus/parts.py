@@ -1,157 +1,171 @@
-"""Reading a corpus in parts. Whatever their size, together they give the same corpus."""
+"""A run of a corpus's rows that can be read alone, in any thread or process."""
 
-import logging
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import reduce
-from itertools import accumulate, chain, pairwise
-from operator import add
+import pickle
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from textfeat.corpus.corpus import Corpus
-from textfeat.corpus.files import reading as guarded
-from textfeat.corpus.keywords import parse_options
-from textfeat.corpus.labels import first_spellings, merge_spellings
-from textfeat.corpus.layout import Layout, lay_out
-from textfeat.corpus.limits import WHOLE
+from textfeat.corpus import limits
+from textfeat.corpus.files import reading
+from textfeat.corpus.kinds import read_values
+from textfeat.corpus.layout import Layout
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Options
-from textfeat.corpus.part import Batch, Part, Share, table_values
-from textfeat.corpus.pieces import Source, cut_table
-from textfeat.corpus.profiles import profiles
-from textfeat.corpus.sources import open_sources
-from textfeat.corpus.table import Table
-from textfeat.corpus.tallies import Naming, Tally, settle
-from textfeat.corpus.values import Rows, table_of
-from textfeat.errors import UsageError
-
-__all__ = [
-    "Batch",
-    "Naming",
-    "Part",
-    "Tally",
-    "join_parts",
-    "read_batches",
-    "settle",
-    "split_corpus",
-]
-
-log = logging.getLogger(__name__)
+from textfeat.corpus.pieces import Piece
+from textfeat.corpus.tallies import SHOWN_EMPTY, Cells, Tally
+from textfeat.corpus.text_files import TextRows
+from textfeat.corpus.values import Values, with_table
+from textfeat.corpus.where import select_rows
+from textfeat.steps import Column
 
 
-def split_corpus(source: Any, size: int, **reading: Any) -> Iterator[Part]:
-    """At least one part, each of whole rows and about `size` bytes, in input order.
+@dataclass(frozen=True)
+class Batch:
+    """The rows of a part that --where keeps. `settle` takes the tallies, and names the `cells`."""
 
-    `reading` takes the keywords of `read_corpus`. A part may turn out to have no rows.
-    """
-    if not isinstance(size, int) or size < 1:
-        raise UsageError(f"The size of a part is a whole number of bytes above 0, not {size!r}.")
-    options = parse_options(**reading)
-    return _pooled(source, size, options) if options.profile else _split(source, size, options)
+    texts: list[str]
+    cells: Cells
+    tally: Tally
 
 
-def join_parts(parts: Iterable[Part]) -> Corpus:
-    """The corpus that was split."""
-    read = [(part.read(), part.sources) for part in parts]
-    corpus = _joined([batch for batch, _ in read])
-    return replace(corpus, sources=tuple(file for _, files in read for file in files))
+class Selection(NamedTuple):
+    """A batch before its table columns are understood."""
+
+    batch: Batch
+    named: dict[str, list[str]]
+    typed: bool
 
 
-def read_batches(source: Any, size: int = 2**22, **reading: Any) -> Iterator[Corpus]:
-    """A corpus in runs of rows, from about `size` bytes of input each, without holding it all.
+class Share(NamedTuple):
+    """What one input gives to a part."""
 
-    Takes what `read_corpus` takes, and gives the same texts and ids. Errors come when their rows
-    are reached, and warnings with the last batch. A label or group keeps the spelling that is
-    commonest in the first batch that has it.
-    """
-    return _batches(split_corpus(source, size, **reading))
+    piece: Piece
+    layout: Layout
+    files: tuple[Path, ...]  # All of an input's files go with its first piece.
 
 
-def _batches(parts: Iterable[Part]) -> Iterator[Corpus]:
-    total, known = Tally(""), defaultdict[str, dict[str, str]](dict)
-    files: tuple[Path, ...] = ()
-    for part, following in pairwise(chain(parts, [None])):
-        assert part
-        batch = part.read()
-        spellings = batch.tally.spellings.items()
-        changes = {role: first_spellings(counts, known[role]) for role, counts in spellings}
-        naming, files = Naming(total.rows, changes), files + part.sources
-        total.name = part.name
-        total.add(batch.tally)
-        if following is None:  # Before the last batch, so a small input fails before any output.
-            total.conclude()
-        if batch.texts:
-            yield Corpus(batch.texts, *naming(batch.cells), part.name, files)
+@dataclass(frozen=True)
+class Part:
+    name: str  # of the whole corpus
+    size: int
+    options: Options
+    shares: tuple[Share, ...]
+    values: Values | None = None  # where its table columns were read with those of other parts
+    spool: Path | None = None
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The files that no earlier part has named."""
+        return tuple(file for share in self._loaded().shares for file in share.files)
+
+    def spooled(self, path: Path) -> "Part":
+        """If it carries its rows, a small part that finds them in the scratch file `path`."""
+        if not self.values and not any(share.piece.carried for share in self.shares):
+            return self
+        with path.open("wb") as file:
+            pickle.dump(self, file, pickle.HIGHEST_PROTOCOL)
+        return replace(self, shares=(), values=None, spool=path.absolute())
+
+    def _loaded(self) -> "Part":
+        if self.spool is None:
+            return self
+        with reading(str(self.spool), "a part of a corpus"):
+            part: Part = pickle.loads(self.spool.read_bytes())
+        return part
+
+    def read(self) -> Batch:
+        part = self._loaded()
+        return part.finish(part.select())
+
+    def finish(self, selection: Selection) -> Batch:
+        batch, values, options = selection.batch, self.values, self.options
+        if values is None and (options.columns or options.texts[1:]):
+            values = table_values([selection], options.columns) if options.columns else Values()
+        if values is None:
+            return batch
+        if options.texts:
+            values = values.with_texts({name: selection.named[name] for name in options.texts})
+        return replace(batch, texts=with_table(batch.texts, values))
+
+    def select(self) -> Selection:
+        with reading(self.name, "a readable table"):
+            tables = [(share.piece.table(), share.layout) for share in self.shares]
+            own_texts = [layout.texts(table) for table, layout in tables]
+
+            def column(positions: list[int | None]) -> list[str]:
+                return _joined(
+                    [""] * len(own) if at is None else table.names(at)
+                    for (table, _), own, at in zip(tables, own_texts, positions, strict=True)
+                )
+
+            filled = [layout for (_, layout), own in zip(tables, own_texts, strict=True) if own]
+            roles = {
+                role: column([layout.roles.get(role) for _, layout in tables])
+                for role in ("id", "label", "group")
+                if any(role in layout.roles for layout in filled)
+            }
+            named = {
+                name: column([layout.named[name] for _, layout in tables])
+                for name in tables[0][1].named
+            }
+        texts = _joined(own_texts)
+        tally = Tally(self.name, len(texts))
+        for name, encoding in (pair for table, _ in tables for pair in table.encodings.items()):
+            tally.count_files(encoding, name, 1)
+        rows: Sequence[int] = range(len(texts))
+        if self.options.where:
+            rows, tally.searches = select_rows(named, tables[0][1].named, self.options.where)
+            texts = [texts[row] for row in rows]
+            roles, named = (
+                {name: [cells[row] for row in rows] for name, cells in columns.items()}
+                for columns in (roles, named)
+            )
+        ids = list(map(str.strip, roles.pop("id"))) if "id" in roles else None
+        tally.kept = len(texts)
+        tally.spellings = {role: Counter(names) for role, names in roles.items()}
+        batch = Batch(texts, Cells(rows, ids, roles.get("label"), roles.get("group")), tally)
+        # Plain text cannot hold a longer text than itself.
+        is_plain = all(isinstance(share.piece, TextRows) for share in self.shares)
+        if self.size > limits.DOCUMENT_BYTES or not is_plain:
+            limits.check_document(max(map(len, texts), default=0), f"A text of {self.name}")
+        if not self.options.profile:  # Profiles are checked once they are pooled.
+            _count_empty(batch)
+        return Selection(batch, named, all(table.typed for table, _ in tables))
 
 
-def _split(source: Any, size: int, options: Options) -> Iterator[Part]:
-    name, sources = open_sources(source, options, size)
-    with guarded(name, "a readable table"):
-        inputs: Iterable[tuple[Source, Layout]] = ((s, lay_out(s.top, options)) for s in sources)
-        if size == WHOLE or not options.columns:
-            yield from _packed(inputs, name, size, options)
-            return
-        # A first pass reads the table columns, and keeps nothing of the texts.
-        inputs, selections = list(inputs), []
-        for part in _packed(inputs, name, size, options):
-            batch, named, _ = selection = part.select()
-            named = {key: named[key] for key in inputs[0][1].features}
-            batch = Batch([], batch.cells._replace(labels=None, groups=None), batch.tally)
-            selections.append(selection._replace(batch=batch, named=named))
-        values = table_values(selections, options.columns)
-        ends = pairwise(accumulate((each.batch.tally.kept for each in selections), initial=0))
-        del selections
-        for part, rows in zip(_packed(inputs, name, size, options), ends, strict=True):
-            yield replace(part, values=values.take(slice(*rows)))
+def table_values(selections: Sequence[Selection], columns: Sequence[Column]) -> Values:
+    """The table columns of a whole corpus, whose kinds and spellings every cell has a say in."""
+
+    def cells_of(name: str) -> list[str]:
+        return _joined(selection.named[name] for selection in selections)
+
+    def place(at: int) -> str:
+        before = 0
+        for selection in selections:
+            cells, tally = selection.batch.cells, selection.batch.tally
+            if at < tally.kept:
+                break
+            at, before = at - tally.kept, before + tally.rows
+        row, id = f"{before + cells.rows[at] + 1}", cells.ids[at] if cells.ids else ""
+        return f"{tally.name}, data row {row}" + f" (id {listing([id])})" * (id not in ("", row))
+
+    with reading(selections[0].batch.tally.name, "a readable table"):
+        return read_values(columns, cells_of, place, all(each.typed for each in selections))
 
 
-def _packed(
-    inputs: Iterable[tuple[Source, Layout]], name: str, size: int, options: Options
-) -> Iterator[Part]:
-    """Small pieces, as of several small files, share a part."""
-    shares: list[Share] = []
-    total = 0
-    for source, layout in inputs:
-        for number, piece in enumerate(source.pieces(layout)):
-            if shares and total + piece.size > size:
-                yield Part(name, total, options, tuple(shares))
-                shares, total = [], 0
-            shares.append(Share(piece, layout, () if number else source.files))
-            total += piece.size
-    yield Part(name, total, options, tuple(shares))
+def _joined(lists: Iterable[list[str]]) -> list[str]:
+    first, *others = lists
+    return list(chain(first, *others)) if others else first
 
 
-def _pooled(source: Any, size: int, options: Options) -> Iterator[Part]:
-    """Any row may belong to any profile, so the input is read whole, pooled and cut anew."""
-    [whole], column = _split(source, WHOLE, options), str(options.profile)
-    selection = whole.select()
-    corpus = _joined([whole.finish(selection)])
-    keys = merge_spellings(selection.named[column], "profile", whole.name)
-    corpus = profiles(corpus, keys, column)
-    log.info(f"{whole.name}: --profile pools {len(keys):,} rows into {len(corpus):,}.")
-    roles = {"text": corpus.texts, "id": corpus.ids, "label": corpus.labels, "group": corpus.groups}
-    columns = {role: list(cells) for role, cells in roles.items() if cells}
-    table = Table(whole.name, list(columns), list(columns.values()).__getitem__, headed=False)
-    layout, start, files = lay_out(table, Options()), 0, whole.sources
-    for piece in cut_table(table, layout.columns, size):
-        stop = start + len(piece.rows.cells(0))
-        texts = corpus.texts[start:stop]
-        values = texts.table if isinstance(texts, Rows) else None
-        yield Part(whole.name, piece.size, Options(), (Share(piece, layout, files),), values)
-        start, files = stop, ()
-
-
-def _joined(batches: list[Batch]) -> Corpus:
-    namings = settle([batch.tally for batch in batches])
-    names = [naming(batch.cells) for naming, batch in zip(namings, batches, strict=True)]
-    name = batches[0].tally.name
-    if len(batches) == 1:
-        return Corpus(batches[0].texts, *names[0], name)
-    ids, labels, groups = (
-        [cell for own in c for cell in own or ()] for c in zip(*names, strict=True)
-    )
-    texts = [text for batch in batches for text in batch.texts]
-    if isinstance(batches[0].texts, Rows):
-        texts = Rows(texts, reduce(add, (table_of(batch.texts) for batch in batches)))
-    return Corpus(texts, ids, labels or None, groups or None, name)
+def _count_empty(batch: Batch) -> None:
+    texts, cells, tally = batch.texts, batch.cells, batch.tally
+    if not all(map(str.lstrip, texts)):
+        empty = [at for at, text in enumerate(texts) if not text.strip()]
+        tally.empty = len(empty)
+        tally.first_empty = [
+            (cells.rows[at], cells.ids[at] if cells.ids else "") for at in empty[:SHOWN_EMPTY]
+        ]

@@ -27,7 +27,7 @@ class Piece(Protocol):
 
 @dataclass(frozen=True)
 class Source:
-    """`top` has the header and at least the first rows.
+    """`top` has the name and the header, and need have no rows.
 
     `pieces` takes the columns that will be asked for. It gives at least one piece, and can be
     called again for another pass.
@@ -36,6 +36,12 @@ class Source:
     top: Table
     pieces: Callable[[Layout], Iterator[Piece]]
     files: tuple[Path, ...] = ()
+
+    def tables(self) -> Iterator[Table]:
+        """Every column, piece by piece."""
+        every = {str(at): at for at in range(len(self.top.header))}
+        for piece in self.pieces(Layout({}, [], [], every)):
+            yield piece.table()
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textfeat.corpus.columns import listing
 from textfeat.corpus.corpus import Corpus
 from textfeat.corpus.kinds import join_tags
+from textfeat.corpus.listing import listing
 from textfeat.corpus.values import NUMERIC, Rows, is_missing, with_partners
 from textfeat.errors import InputError
 

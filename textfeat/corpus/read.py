@@ -1,11 +1,17 @@
-"""The one reader behind every command."""
+"""The readers behind every command: of a whole corpus, and of one in batches."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
+from pathlib import Path
 from typing import Any
 
 from textfeat.corpus.corpus import Corpus
+from textfeat.corpus.labels import first_spellings
 from textfeat.corpus.limits import WHOLE
-from textfeat.corpus.parts import join_parts, split_corpus
+from textfeat.corpus.partition import join_parts, split_corpus
+from textfeat.corpus.parts import Part
+from textfeat.corpus.tallies import Naming, Tally
 from textfeat.steps import Columns
 
 
@@ -42,3 +48,30 @@ def read_corpus(
     rows = {"where": where, "profile": profile, "sheet": sheet}
     form = {"encoding": encoding, "format": format, "separator": separator, "quoted": quoted}
     return join_parts(split_corpus(source, WHOLE, **roles, **rows, **form))
+
+
+def read_batches(source: Any, size: int = 2**22, **reading: Any) -> Iterator[Corpus]:
+    """A corpus in runs of rows, from about `size` bytes of input each, without holding it all.
+
+    Takes what `read_corpus` takes, and gives the same texts and ids. Errors come when their rows
+    are reached, and warnings with the last batch. A label or group keeps the spelling that is
+    commonest in the first batch that has it.
+    """
+    return _batches(split_corpus(source, size, **reading))
+
+
+def _batches(parts: Iterable[Part]) -> Iterator[Corpus]:
+    total, known = Tally(""), defaultdict[str, dict[str, str]](dict)
+    files: tuple[Path, ...] = ()
+    for part, following in pairwise(chain(parts, [None])):
+        assert part
+        batch = part.read()
+        spellings = batch.tally.spellings.items()
+        changes = {role: first_spellings(counts, known[role]) for role, counts in spellings}
+        naming, files = Naming(total.rows, changes), files + part.sources
+        total.name = part.name
+        total.add(batch.tally)
+        if following is None:  # Before the last batch, so a small input fails before any output.
+            total.conclude()
+        if batch.texts:
+            yield Corpus(batch.texts, *naming(batch.cells), part.name, files)

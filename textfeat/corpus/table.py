@@ -26,6 +26,11 @@ class Table:
     typed: bool = False
     encodings: dict[str, str] = field(default_factory=dict)
 
+    @classmethod
+    def made_up(cls, name: str, columns: dict[str, list[str]]) -> "Table":
+        """Of columns that we named."""
+        return cls(name, list(columns), list(columns.values()).__getitem__, headed=False)
+
     def names(self, column: int) -> list[str]:
         """A column of ids, labels or the like, without the formula escape."""
         cells = self.cells(column)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from textfeat.corpus.columns import listing
 from textfeat.corpus.decoding import note_encoding
 from textfeat.corpus.labels import respelled, usual_spellings
+from textfeat.corpus.listing import and_more, listing
 from textfeat.corpus.where import Search, check_searches
 from textfeat.errors import InputError
 
@@ -58,7 +58,7 @@ class Tally:
     def conclude(self) -> dict[str, _Respellings]:
         """Raise and warn for a whole corpus. Gives the spellings to change, by role."""
         for encoding, (first, count) in self.encodings.items():
-            note_encoding(f"{first} and {count - 1:,} more" if count > 1 else first, encoding)
+            note_encoding(first + and_more(count - 1), encoding)
         if not self.rows:
             raise InputError(f"{self.name} holds no texts.")
         check_searches(self.searches, self.name, self.kept, self.rows)
@@ -68,7 +68,7 @@ class Tally:
         }
         if self.empty:
             ids = listing(id or f"{row + 1}" for row, id in self.first_empty)
-            more = f" and {self.empty - SHOWN_EMPTY:,} more" if self.empty > SHOWN_EMPTY else ""
+            more = and_more(self.empty - SHOWN_EMPTY)
             log.warning("%s: %s empty text(s), id %s%s.", self.name, f"{self.empty:,}", ids, more)
         return changes
 

@@ -7,7 +7,8 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from textfeat.corpus.columns import fold, listing
+from textfeat.corpus.columns import fold
+from textfeat.corpus.listing import listing
 from textfeat.errors import InputError
 from textfeat.steps import Column
 

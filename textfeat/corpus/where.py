@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from textfeat.corpus.columns import listing
 from textfeat.corpus.labels import fold_name
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Condition
 from textfeat.errors import InputError, UsageError
 

@@ -5,11 +5,12 @@ import logging
 from typing import Any
 
 from textfeat.corpus import limits
-from textfeat.corpus.columns import HEADER_ROWS, find_header, listing, note_titles, roles_named
-from textfeat.corpus.extent import check_extent
+from textfeat.corpus.columns import HEADER_ROWS, find_header, note_titles, roles_named
 from textfeat.corpus.files import open_office
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Options
 from textfeat.corpus.table import Table, as_text
+from textfeat.corpus.workbook_size import check_extent
 from textfeat.errors import InputError
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from textfeat.corpus.parts import Naming, Part, Tally, settle
+from textfeat.corpus.parts import Part
+from textfeat.corpus.tallies import Naming, Tally, settle
 from textfeat.corpus.values import with_columns
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ngrams import Ngrams

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from textfeat.corpus import read_corpus
-from textfeat.corpus.parts import join_parts, split_corpus
+from textfeat.corpus.partition import join_parts, split_corpus
 from textfeat.errors import UsageError
 from textfeat.features.options import flag, parse_memory
 from textfeat.features.space import Features, Size

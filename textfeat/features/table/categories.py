@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from textfeat.corpus.columns import listing
 from textfeat.corpus.kinds import level
+from textfeat.corpus.listing import listing
 from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.ragged import string_offsets
 from textfeat.engine.sparse import csr

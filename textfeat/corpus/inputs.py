@@ -11,6 +11,7 @@ from textfeat.corpus.documents import DOCUMENT_ENDINGS, find_documents, open_doc
 from textfeat.corpus.files import STDIN, ending, name_of, reading
 from textfeat.corpus.formats import check_options_apply, open_file
 from textfeat.corpus.frames import is_frame, read_frame
+from textfeat.corpus.listing import and_more
 from textfeat.corpus.options import Options
 from textfeat.corpus.pieces import Source, held
 from textfeat.errors import UsageError
@@ -23,7 +24,7 @@ def open_sources(source: Any, options: Options, size: int) -> tuple[str, Iterato
         check_options_apply(options, set(), table.name)
         return table.name, iter([held(table, size)])
     paths = _paths(source)
-    name = name_of(paths[0]) + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+    name = name_of(paths[0]) + and_more(len(paths) - 1)
     return name, _opened(paths, name, options, size)
 
 

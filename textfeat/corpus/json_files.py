@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice, permutations
 from typing import Any
 
-from textfeat.corpus.chunks import Chunk, LongRowError, Text, TextRows
-from textfeat.corpus.columns import fold, listing, roles_named
+from textfeat.corpus.columns import fold, roles_named
+from textfeat.corpus.listing import listing
 from textfeat.corpus.options import Options
 from textfeat.corpus.pieces import Source, held
 from textfeat.corpus.table import Table, as_text
+from textfeat.corpus.text_files import Chunk, LongRowError, Text, TextRows
 from textfeat.errors import InputError
 
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -57,11 +58,10 @@ def _open_lines(text: Text, size: int) -> Source | None:
         return None
     spellings = _spellings(_rows(chain(first, values), text.name))
 
-    def pieces(_: object = None) -> Iterator[JsonLines]:
+    def pieces(_: object) -> Iterator[JsonLines]:
         return (JsonLines(chunk, spellings) for chunk in text.chunks(size))
 
-    header = _table([], spellings, text.name).header
-    return Source(Table(text.name, header, lambda i: next(pieces()).table().cells(i)), pieces)
+    return Source(_table([], spellings, text.name), pieces)
 
 
 def _rows(records: Iterable[Any], name: str) -> Iterator[_Row]:

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -44,8 +45,12 @@ class Chunk:
         if self.clean:
             return data
         data = plain_lines(data)
-        check_utf8(data, lambda position: self.place(data.count(b"\n", 0, position) + 1))
+        check_utf8(data, partial(self.place_in, data))
         return data
+
+    def place_in(self, data: bytes, position: int) -> str:
+        """A position in what `read` gave, as a place in the whole file."""
+        return self.place(data.count(b"\n", 0, position) + 1)
 
     def place(self, line: int) -> str:
         """Its own line, from 1, as a place in the whole file."""
