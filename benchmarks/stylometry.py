@@ -2,7 +2,7 @@
 
 TEXTFEAT_DATA=FOLDER python benchmarks/stylometry.py [PART...]
 
-The parts are verification, federalist, strangers, changes, delta and works. The last is slow.
+The parts are verification, imposters, federalist, strangers, changes, delta and works, the slowest.
 """
 
 import logging
@@ -153,6 +153,53 @@ def print_verification(name, truth, verdicts, *others):
     )
 
 
+def imposters():
+    """The same texts against fewer and more imposters."""
+
+    def tried(known, author, others, texts, truth):
+        rows = np.flatnonzero(np.isin(known.labels, [author, *others]))
+        verdicts = textfeat.verify(known.take(rows), texts, author).verdicts
+        return list(zip(truth, (each.verdict == "yes" for each in verdicts), strict=True))
+
+    def print_trials(name, trials):
+        for count, own in trials.items():
+            truth, yes = np.array(own).T
+            print_row(name, count, *(share(yes[side]) for side in (truth, ~truth)))
+
+    header("Corpus", "Imposters", "Yes, true", "Yes, false")
+    for name in WORKS:
+        corpus, trials = read(name), defaultdict(list)
+        texts, works = slices_of(corpus, 150, late=name != "zh_works")
+        authors = np.array(corpus.labels)[works]
+        for absent, is_known, is_held in lineups(corpus):
+            known = corpus.take(np.flatnonzero(is_known))
+            names = sorted(set(known.labels))
+            for (at, author), count in product(enumerate(names), (2, 3)):
+                asked = is_held[works] & np.isin(authors, [author, absent])
+                others = np.roll(names, -at)[1 : count + 1]
+                trials[count] += tried(
+                    known, author, others, texts[asked], authors[asked] == author
+                )
+        print_trials(name, trials)
+
+    train, test, trials = read("c50.train"), read("c50.test"), defaultdict(list)
+    reporters, random = sorted(set(train.labels)), np.random.default_rng(0)
+    for author in reporters:
+        others = random.permutation([name for name in reporters if name != author])[:9]
+        strangers = np.flatnonzero(~np.isin(test.labels, [author, *others]))
+        own = np.flatnonzero(np.array(test.labels) == author)
+        asked = test.take([*own, *random.choice(strangers, 50, False)])
+        for count in 2, 3, 9:
+            trials[count] += tried(
+                train, author, others[:count], asked, np.array(asked.labels) == author
+            )
+    print_trials("c50", trials)
+
+
+def share(flags):
+    return f"{sum(flags):,} of {len(flags):,} ({np.mean(flags):.1%})"
+
+
 def federalist():
     corpus = read("federalist", "en_works")
     novelists = set(read("en_works").labels)
@@ -179,9 +226,6 @@ def strangers():
     def warned(known, texts):
         model = textfeat.classify(known, model="delta", evaluate=False).model
         return model.screen.judge(list(texts))[1]
-
-    def share(flags):
-        return f"{sum(flags):,} of {len(flags):,} ({np.mean(flags):.1%})"
 
     header("Corpus", "Texts", "Warned, known authors", "Warned, strangers")
     for name in WORKS:
@@ -282,7 +326,7 @@ def works():
 
 if __name__ == "__main__":
     logging.getLogger("textfeat").setLevel(logging.ERROR)
-    parts = [verification, federalist, strangers, changes, delta, works]
+    parts = [verification, imposters, federalist, strangers, changes, delta, works]
     by_name = {part.__name__: part for part in parts}
     with running(1):
         for part in [by_name[name] for name in sys.argv[1:]] or parts:
