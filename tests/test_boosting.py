@@ -84,5 +84,5 @@ def test_wrong_parameters(params, words):
 
 def test_a_missing_extra_prints_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
-    with pytest.raises(UsageError, match=r"pip install 'textfeat\[lightgbm\]'"):
+    with pytest.raises(UsageError, match="pip install lightgbm"):
         classify(read_corpus(table(9, 2, 0)), model="lightgbm")
