@@ -8,6 +8,7 @@ import click
 from textfeat.cli import options
 from textfeat.cli.files import check_outputs, read_texts_or_features, reading_like
 from textfeat.cli.options import PATH, Given, option
+from textfeat.cli.pages import save_page
 from textfeat.cli.results import as_records, prediction_table, say_predictions, say_scores
 from textfeat.cli.terminal import say, say_json
 from textfeat.cli.vectorize import FEATURES
@@ -130,7 +131,7 @@ def command(
     if report:
         from textfeat.report import classify_page
 
-        classify_page(result).save(report)
+        save_page(classify_page(result), report)
     if as_json:
         say_json(_summary(result) | {"predictions": records})
     else:
@@ -165,4 +166,6 @@ def _say(result: "Classification", records: list[dict[str, Any]]) -> None:
         say_scores(result.evaluation)
     if records:
         say("")
-        say_predictions(records)
+        rows = result.questioned
+        works = [work for work, label in zip(rows.groups, rows.labels, strict=True) if not label]
+        say_predictions(records, works)

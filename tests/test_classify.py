@@ -330,3 +330,21 @@ def test_the_estimator_keeps_scikit_learns_contract():
 def test_the_estimator_in_a_grid_search_with_two_jobs():
     search = GridSearchCV(AuthorClassifier(), {"model": ["auto", "nb"]}, cv=GroupKFold(2), n_jobs=2)
     assert search.fit(ENGLISH.texts, ENGLISH.labels, groups=ENGLISH.groups).best_score_ > 0.9
+
+
+@pytest.mark.parametrize("total", ["Total", "ИТОГО:", "合计"])
+def test_the_total_of_a_table_is_no_class(total, caplog):
+    from textfeat import classify, read_corpus
+
+    texts = {"Poe": "the dark raven", "Twain": "a wide river"}
+    rows = [
+        {"author": name, "text": f"{text} n{at}"} for at in range(4) for name, text in texts.items()
+    ]
+    footer = {"author": total, "text": "128"}
+
+    def classes(rows):
+        return classify(read_corpus(rows), model="nb", evaluate=False).model.classes
+
+    assert classes([*rows, footer]) == ["Poe", "Twain"]
+    assert "the table's total" in caplog.text
+    assert total in classes([footer, *rows, footer])

@@ -10,6 +10,7 @@ from sklearn import config_context
 from sklearn.feature_extraction import text as sklearn_text
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.validation import check_is_fitted
+from textfeat.corpora import sample_path
 
 from textfeat import (
     CountVectorizer,
@@ -20,7 +21,6 @@ from textfeat import (
     UsageError,
     read_corpus,
 )
-from textfeat.corpora import sample_path
 
 TEXTS = [text for name in ("en", "zh", "ru") for text in read_corpus(sample_path(name)).texts[::4]]
 MAKERS = [

@@ -7,27 +7,22 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from textfeat.corpus import Corpus
-from textfeat.corpus.splits import assign_holdout
+from textfeat.corpus.listing import first_few
 from textfeat.corpus.values import key_of, table_of, with_table
 from textfeat.errors import UsageError, require_type, unknown_name
 from textfeat.evaluation.comparisons import held_out_comparison
-from textfeat.evaluation.dataset import Dataset, notice_placeholders, require_labels
-from textfeat.evaluation.examples import Examples, numbered
-from textfeat.evaluation.folds import choose_folds, listed
+from textfeat.evaluation.dataset import Dataset, require_labels
 from textfeat.evaluation.giveaways import giveaways
-from textfeat.evaluation.leaks import Relations
+from textfeat.evaluation.odd_labels import notice_placeholders
 from textfeat.evaluation.on_disk import OnDisk
 from textfeat.evaluation.scores import Scores
 from textfeat.evaluation.streamed import (
-    StreamedTraining,
-    sample_of,
     share_in_memory,
     streamed_model,
 )
-from textfeat.evaluation.testing import Evaluation, cross_validated, tested, tested_without_copies
+from textfeat.evaluation.testing import Evaluation, cross_validated, tested
+from textfeat.evaluation.trainer import Trainer
 from textfeat.evaluation.training import Training
 from textfeat.features.options import chosen_table, flag
 from textfeat.features.shards import Shards
@@ -36,6 +31,8 @@ from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.model import Model, Predictions
 from textfeat.models.recipes import checked_values
 from textfeat.settings import METRICS, SHAPE_OPTIONS
+
+log = logging.getLogger(__name__)
 
 _HOLDOUT = 0.2  # at most, of shards that are too many to cross-validate
 
@@ -99,14 +96,7 @@ def classify(
         require_type(given, (Corpus, Features), "read_corpus and load give one")
     _check(model, params, folds, holdout, metric, test is not None, evaluate)
     if isinstance(data, Corpus):
-        read = table_of(data.texts)
-        table = chosen_table(read, options)
-        if model == "auto":  # A word says more in a title than in the text below it.
-            named = set(map(key_of, table.columns))
-            table = read.only(
-                [*table.columns, *(c for c in read.headings if key_of(c) not in named)]
-            )
-        data = replace(data, texts=with_table(data.texts, table))
+        data = _with_chosen_columns(data, model, options)
         options.pop("columns", None)
     elif fixed := [name for name in options if name not in SHAPE_OPTIONS]:
         raise UsageError(
@@ -127,47 +117,28 @@ def classify(
     require_labels(unknown, everything.labels + (tests.labels if tests else []))
     labelled, unlabelled = everything.without_labels(unknown).split()
     tests = tests and tests.without_labels(unknown)
-    labelled = labelled.without_empty()
+    labelled = labelled.trainable()
     notice_placeholders(labelled.labels)
     relations = labelled.relations()
     relations.announce()
     warnings = giveaways(labelled.table, labelled.labels)
     for warning in warnings:
-        logging.getLogger(__name__).warning(warning)
+        log.warning(warning)
 
-    def train(rows: Dataset, relations: Relations) -> Training:
-        if share and isinstance(rows, OnDisk):
-            sample = rows.take(sample_of(rows.labels, share, seed)).in_memory()
-            return StreamedTraining(train(sample, sample.relations()), rows)
-        examples = Examples.of(rows.content, rows.labels, relations, model, params, options)
-        examples = replace(examples, named_works=any(rows.groups), seed=seed)
-        return Training(examples, choose_folds(examples.truth, relations, folds, seed), metric)
-
-    training = train(labelled, relations)
+    trainer = Trainer(model, params, options, folds, metric, seed, share or 1.0)
+    training = trainer.train(labelled, relations)
     evaluation = None
     if tests is not None:
         known = tests.split()[0]
         if evaluate and len(known):
             evaluation = tested(training.model, labelled, known, f"test on {known.name}")
     elif holdout:
-        held = assign_holdout(numbered(labelled.labels)[1], relations.units, holdout, seed)
-        kept = np.flatnonzero(~held & ~relations.straddling(held))
-        if held.any():
-            trained, rows = labelled.take(kept), labelled.take(np.flatnonzero(held))
-            fitted = train(trained, relations.take(kept)).model
-            method = f"hold-out of {held.mean():.{0 if held.mean() > 0.01 else 2}%}"
-            if share and isinstance(rows, OnDisk):
-                sample = rows.take(sample_of(rows.labels, share / held.mean(), seed)).in_memory()
-                method += f" (a sample of its {len(rows):,} texts)" * (len(sample) < len(rows))
-                evaluation = tested_without_copies(fitted, trained, sample, method)
-            else:
-                evaluation = tested(fitted, trained, rows, method)
+        evaluation = trainer.hold_out(labelled, relations, holdout)
     elif evaluate and (training.folds >= 0).any():
         evaluation = cross_validated(training, labelled)
     if evaluate and not evaluation and test is None:
-        classes = training.examples.classes
-        logging.getLogger(__name__).warning(
-            f"No score: each class ({listed(classes, np.ones(len(classes), bool))}) has only one "
+        log.warning(
+            f"No score: each class ({first_few(training.examples.classes, 12)}) has only one "
             "work, or copies of one text, so there is no other to test it on."
         )
     if evaluation:
@@ -175,6 +146,15 @@ def classify(
     sources = tuple(file for own in (data, test) if isinstance(own, Corpus) for file in own.sources)
     questioned = unlabelled.joined(tests) if tests else unlabelled
     return Classification(training, evaluation, questioned, sources)
+
+
+def _with_chosen_columns(corpus: Corpus, model: str, options: Mapping[str, Any]) -> Corpus:
+    read = table_of(corpus.texts)
+    table = chosen_table(read, options)
+    if model == "auto":  # A word says more in a title than in the text below it.
+        named = set(map(key_of, table.columns))
+        table = read.only([*table.columns, *(c for c in read.headings if key_of(c) not in named)])
+    return replace(corpus, texts=with_table(corpus.texts, table))
 
 
 def _check(

@@ -1,8 +1,6 @@
 """Rows to classify, whether they come as texts or as a feature file's counts."""
 
 import logging
-import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -18,14 +16,10 @@ from textfeat.engine.compiled import Array
 from textfeat.errors import InputError, unknown_name
 from textfeat.evaluation.duplicates import duplicate_rows, duplicate_texts
 from textfeat.evaluation.leaks import Relations
+from textfeat.evaluation.odd_labels import ends_with_total
 from textfeat.features.counted import Counted
 from textfeat.features.space import Features
 from textfeat.models.model import Model, Predictions
-
-_PLACEHOLDER = re.compile(
-    r"\?+|(unknown|disputed|questioned|doubtful|anon(ymous)?|неизвест\w*|спорн\w*|аноним\w*)"
-    r"( author| автор)?|佚名|未知|不详|匿名|存疑"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +99,17 @@ class Dataset:
         has_label = np.array([bool(label) for label in self.labels], bool)
         return self.take(np.flatnonzero(has_label)), self.take(np.flatnonzero(~has_label))
 
-    def without_empty(self) -> "Dataset":
-        """A row with table values is evidence even without a text."""
+    def trainable(self) -> "Dataset":
+        """Without a table's total and empty rows. Table values are evidence even with no text."""
+        if ends_with_total(self.labels):
+            logging.getLogger(__name__).warning(
+                f"The row labelled {self.labels[-1]} is taken for the table's total, and left out "
+                "of training. If it is a text, move it up."
+            )
+            return self.take(np.arange(len(self) - 1))._without_empty()
+        return self._without_empty()
+
+    def _without_empty(self) -> "Dataset":
         filled = self._has_text()
         if not filled.any():
             raise InputError(f"{self.name} has no labelled row with any text in it.")
@@ -178,15 +181,6 @@ def no_labels(data: Corpus | Features, name: str) -> InputError:
             "Put each author's files in a folder, as AUTHOR/WORK.txt, or name them AUTHOR_WORK.txt."
         )
     return InputError(f"{name} has no labels to learn from. {fix}")
-
-
-def notice_placeholders(labels: Sequence[str]) -> None:
-    for label in sorted(set(labels)):
-        if _PLACEHOLDER.fullmatch(fold_name(label)):
-            logging.getLogger(__name__).warning(
-                f"{label} is learned as a class of its own. "
-                f"To have its texts attributed instead, pass --unknown {shlex.quote(label)}."
-            )
 
 
 def require_labels(wanted: Sequence[str], labels: Sequence[str]) -> None:

@@ -16,7 +16,9 @@ from textfeat.features.counted import Counted, Counter, count_texts
 from textfeat.features.notices import notice_mixed_scripts
 from textfeat.models.delta_recipe import DeltaParams
 from textfeat.models.recipes import Recipe, recipe_for_counts, recipe_for_texts
+from textfeat.models.rows import class_shares
 from textfeat.models.screen import Screen
+from textfeat.models.slices import thinned
 from textfeat.models.strangers import Strangers
 
 # Past this many passages, long works are sampled evenly: a novel's tenth shows its author's hand.
@@ -50,7 +52,7 @@ class Examples:
         if len(classes) < 2:
             found = f"only {classes[0]}" if classes else "none"
             raise InputError(f"Training needs texts with two labels or more, and found {found}.")
-        works = len(np.unique(relations.units)) < len(np.unique(relations.copies))
+        works = relations.has_works
         delta = DeltaParams.of(params) if model == "delta" else None
         if isinstance(data, Counted):
             recipe = (
@@ -68,16 +70,16 @@ class Examples:
         )
         notice_mixed_scripts(data, recipe.sources[0].tokens)
         passages = cut_passages(data, recipe.passage_length)
-        kept = _sample(passages.sources)
+        kept = np.flatnonzero(thinned(passages.sources, _PASSAGES, _PASSAGES_OF_ANY_TEXT))
         texts = with_table(
-            [passages.texts[row] for row in kept], table.take(passages.sources[kept])
+            [passages.texts[row] for row in kept.tolist()], table.take(passages.sources[kept])
         )
         counts = [count_texts(texts, settings) for settings in recipe.sources]
         return cls(recipe, classes, truth, relations, counts, passages.sources[kept], texts)
 
     @property
     def priors(self) -> Floats:
-        return np.asarray(np.bincount(self.truth) / len(self.truth))
+        return class_shares(self.truth)
 
     @property
     def counters(self) -> list[Counter]:
@@ -115,13 +117,3 @@ def numbered(labels: Sequence[str], classes: Sequence[str] = ()) -> tuple[list[s
     classes = [*classes, *sorted(set(labels) - set(classes))]
     indices = {name: index for index, name in enumerate(classes)}
     return classes, np.array([indices[label] for label in labels], int)
-
-
-def _sample(sources: Array) -> Array:
-    """The passages to train on: at most so many of each text, evenly spaced."""
-    counts = np.bincount(sources)
-    most = _PASSAGES_OF_ANY_TEXT
-    while most < counts.max() and np.minimum(counts, most + 1).sum() <= _PASSAGES:
-        most += 1
-    places = np.arange(len(sources)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return np.flatnonzero(places * most % counts[sources] < most)

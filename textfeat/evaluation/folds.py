@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textfeat.corpus.listing import first_few
 from textfeat.corpus.splits import ALWAYS_TRAIN, assign_folds, units_per_class
 from textfeat.engine.compiled import Array
 from textfeat.evaluation.leaks import Relations
@@ -34,7 +35,7 @@ def fold_notes(
 ) -> list[str]:
     """What a reader of the cross-validated score should know."""
     units, count = units_per_class(truth, relations.units), folds.max() + 1
-    unit = "work" if len(np.unique(relations.units)) < len(np.unique(relations.copies)) else "text"
+    unit = "work" if relations.has_works else "text"
     scored = np.bincount(truth[folds >= 0], minlength=len(classes)) > 0
     notes = []
     if not scored.all():
@@ -63,6 +64,4 @@ def fold_notes(
 
 
 def listed(names: Sequence[str], flags: Array, most: int = 12) -> str:
-    chosen = [name for name, flag in zip(names, flags, strict=True) if flag]
-    more = f" and {len(chosen) - most:,} more" if len(chosen) > most else ""
-    return ", ".join(chosen[:most]) + more
+    return first_few([name for name, flag in zip(names, flags, strict=True) if flag], most)

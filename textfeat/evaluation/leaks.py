@@ -39,6 +39,11 @@ class Relations:
         """Rows that repeat an earlier row."""
         return len(self.copies) - len(np.unique(self.copies))
 
+    @property
+    def has_works(self) -> bool:
+        """Whether any rows belong together other than as copies."""
+        return len(np.unique(self.units)) < len(np.unique(self.copies))
+
     def straddling(self, sides: Array) -> Array:
         """Flags for the rows that have a copy on another side of a split."""
         lowest, highest = (

@@ -2,7 +2,7 @@
 
 import logging
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from tempfile import TemporaryFile
@@ -13,7 +13,8 @@ from scipy.sparse import csr_matrix, vstack
 
 from textfeat.engine.compiled import Array
 from textfeat.errors import UsageError
-from textfeat.evaluation.examples import numbered
+from textfeat.evaluation.dataset import Dataset
+from textfeat.evaluation.examples import Examples, numbered
 from textfeat.evaluation.on_disk import OnDisk, Runs
 from textfeat.evaluation.training import Training
 from textfeat.features.census import Usage
@@ -24,7 +25,8 @@ from textfeat.features.view import View
 from textfeat.features.weighting import Weighting
 from textfeat.models.members import Member
 from textfeat.models.model import Model
-from textfeat.models.rows import TrainingRows, totals_by
+from textfeat.models.rows import TrainingRows, class_shares, totals_by
+from textfeat.models.slices import places
 from textfeat.settings import Settings
 
 DEFAULT_MEMORY = "4G"
@@ -64,20 +66,19 @@ def streamed_model(name: str, data: Shards, folds: int | None, options: Mapping[
     return "lr" if name == "auto" else name
 
 
-def sample_of(labels: Sequence[str], share: float, seed: int) -> Array:
-    """That share of each class's rows, but enough of the rarest to learn it."""
-    truth = numbered(labels)[1]
-    sizes = np.bincount(truth)
+def sample_of(rows: OnDisk, share: float, seed: int) -> Dataset:
+    """In memory, that share of each class's rows, but enough of the rarest to learn it."""
+    truth = numbered(rows.labels)[1]
+    wanted = np.maximum(share * np.bincount(truth), _FEWEST_OF_A_CLASS)
     order = np.lexsort((np.random.default_rng(seed).random(len(truth)), truth))
-    turns = np.arange(len(truth)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return np.sort(order[turns < np.maximum(share * sizes, _FEWEST_OF_A_CLASS)[truth[order]]])
+    return rows.take(np.sort(order[places(truth[order]) < wanted[truth[order]]])).in_memory()
 
 
 class StreamedTraining(Training):
     """A sample's cross-validation chooses the parameter, and the model learns from all rows."""
 
-    def __init__(self, sample: Training, rows: OnDisk) -> None:
-        vars(self).update(vars(sample))
+    def __init__(self, sample: Examples, folds: Array, metric: str | None, rows: OnDisk) -> None:
+        super().__init__(sample, folds, metric)
         self._rows = rows
 
     @property
@@ -93,7 +94,7 @@ class StreamedTraining(Training):
         with TemporaryFile() as file:
             rows = _StreamedRows(runs, truth, view, file)
             member = Member(learner.name, learner.fit(cast(TrainingRows, rows)), view, 0)
-        return replace(self._model_of([member]), priors=np.bincount(truth) / len(truth))
+        return replace(self._model_of([member]), priors=class_shares(truth))
 
 
 def _view(runs: Runs, sample: Counted, settings: Settings, texts: int) -> View:
@@ -138,22 +139,22 @@ class _StreamedRows:
         return sums[0]
 
     def blocks(self) -> Iterator[tuple[csr_matrix, Array]]:
-        for places in self._dealt.T:
-            matrices, classes = zip(*map(self._read, places), strict=True)
+        for starts in self._dealt.T:
+            matrices, classes = zip(*map(self._read, starts), strict=True)
             yield vstack(matrices, format="csr"), np.concatenate(classes)
 
     @cached_property
     def _dealt(self) -> Array:
         """Each run gives rows to each block: on blocks of one class, a solver goes in circles."""
-        count, places = len(self.runs.rows), []
+        count, starts = len(self.runs.rows), []
         for number, (place, counted) in enumerate(self.runs.read("Shuffling")):
             matrix, classes = self.view.of(counted), self.classes[place]
             for block in range(count):
-                places.append(self.file.tell())
+                starts.append(self.file.tell())
                 own = slice((block + number) % count, None, count)
                 pickle.dump((matrix[own], classes[own]), self.file, protocol=5)
-        return np.reshape(places, (-1, count))
+        return np.reshape(starts, (-1, count))
 
-    def _read(self, place: int) -> tuple[csr_matrix, Array]:
-        self.file.seek(place)
+    def _read(self, start: int) -> tuple[csr_matrix, Array]:
+        self.file.seek(start)
         return cast(tuple[csr_matrix, Array], pickle.load(self.file))

@@ -4,28 +4,33 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from textfeat.engine.compiled import Floats
 from textfeat.errors import InputError, unknown_name
 
 
+def _between(texts: Floats, known: Floats, metric: str) -> Any:
+    from scipy.spatial.distance import cdist  # slow to import, and only Delta needs it
+
+    return cdist(texts, known, metric)
+
+
 def _burrows(texts: Floats, known: Floats) -> Any:
-    return cdist(texts, known, "cityblock") / known.shape[1]
+    return _between(texts, known, "cityblock") / known.shape[1]
 
 
 def _argamon(texts: Floats, known: Floats) -> Any:
-    return cdist(texts, known, "euclidean") / known.shape[1]
+    return _between(texts, known, "euclidean") / known.shape[1]
 
 
 def _eder(texts: Floats, known: Floats) -> Any:
     words = known.shape[1]
     weights = (words + 1 - np.arange(words)) / words
-    return cdist(texts * weights, known * weights, "cityblock")
+    return _between(texts * weights, known * weights, "cityblock")
 
 
 def _eder_simple(texts: Floats, known: Floats) -> Any:
-    return cdist(np.sqrt(texts), np.sqrt(known), "cityblock")
+    return _between(np.sqrt(texts), np.sqrt(known), "cityblock")
 
 
 def _cosine(texts: Floats, known: Floats) -> Any:
@@ -35,7 +40,7 @@ def _cosine(texts: Floats, known: Floats) -> Any:
 
 def _minmax(texts: Floats, known: Floats) -> Any:
     # 1 - Σ min / Σ max, since max - min is |a - b| and max + min is a + b.
-    apart = cdist(texts, known, "cityblock")
+    apart = _between(texts, known, "cityblock")
     return 2 * apart / (np.add.outer(texts.sum(axis=1), known.sum(axis=1)) + apart).clip(1e-300)
 
 

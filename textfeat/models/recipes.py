@@ -26,7 +26,7 @@ from textfeat.models.neighbours import Neighbours
 from textfeat.models.rows import TrainingRows
 from textfeat.models.svm import svm
 from textfeat.models.table_members import table_learners
-from textfeat.settings import FEATURE_OPTIONS, MODELS, SHAPE_OPTIONS, Settings
+from textfeat.settings import FEATURE_OPTIONS, MODELS, SHAPE_OPTIONS, Settings, as_number
 from textfeat.steps import parse_columns
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 300, 2500  # characters
@@ -104,7 +104,7 @@ def recipe_for_counts(
     counter: Counter,
     texts: int,
     works: bool,
-    options: Mapping[str, Any] | None = None,
+    options: Mapping[str, Any],
 ) -> Recipe:
     """For the counts in a feature file, whose frequency limits have been applied.
 
@@ -113,7 +113,7 @@ def recipe_for_counts(
     checked_values(name, params)
     stored = counter.settings
     view = replace(stored, min_df=1, max_df=1.0, min_count=1, max_features=None, hash=None)
-    view = Settings.of(**view.options() | dict(options or {}))
+    view = Settings.of(**view.options() | dict(options))
     if name != "auto":
         return _single(name, params, view)
     if not stored.orders:
@@ -151,10 +151,7 @@ def checked_values(name: str, params: Mapping[str, Any]) -> tuple[float, ...]:
             )
         if key.lower() != single.parameter.lower():
             raise unknown_name(f"--model {name} parameter", key, [single.parameter])
-        try:
-            value = float(written)
-        except (TypeError, ValueError):
-            value = np.nan
+        value = as_number(written)
         if not 1e-10 <= value <= 1e10 or (name == "knn" and not value.is_integer()):
             kind = "whole number" if name == "knn" else "number"
             raise UsageError(f"--param {key}={written}: give a positive {kind}.")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from textfeat.engine.compiled import Array
+from textfeat.engine.compiled import Array, Floats
 from textfeat.engine.sparse import csr
 from textfeat.features.counted import Counter
 from textfeat.features.view import View
@@ -34,6 +34,10 @@ class TrainingRows:
     def blocks(self) -> Iterator[tuple[csr_matrix, Array]]:
         """The matrix and the classes, in the parts in which they fit in memory."""
         yield self.matrix, self.classes
+
+
+def class_shares(classes: Array) -> Floats:
+    return np.asarray(np.bincount(classes) / len(classes))
 
 
 def totals_by(keys: Array, matrix: csr_matrix) -> csr_matrix:

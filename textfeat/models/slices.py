@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
 
 from textfeat.engine.compiled import Array, Floats
 
@@ -33,6 +31,10 @@ class Slices:
 
         Rows that pass for works may be chapters of one book, which vouch for each other too well.
         """
+        # These are slow to import, and predicting needs neither.
+        from scipy.cluster.hierarchy import fcluster, linkage
+        from scipy.spatial.distance import squareform
+
         means = np.eye(self.works.max() + 1)[self.works] / np.bincount(self.works)
         products, families = means.T @ gram @ means, np.arange(means.shape[1])
         for end, count in zip(np.cumsum(self.work_counts), self.work_counts, strict=True):
@@ -62,16 +64,19 @@ def places(keys: Array) -> Array:
     return found
 
 
+def thinned(keys: Array, most: int, least: int = 1) -> Array:
+    """Flags for evenly spaced rows of each key: `most` in all, unless `least` of each are more."""
+    sizes, each = np.bincount(keys), least
+    while each < sizes.max() and np.minimum(sizes, each + 1).sum() <= most:
+        each += 1
+    return np.asarray(places(keys) * each % sizes[keys] < each)
+
+
 def even_sample(classes: Array, works: Array, most: int) -> Array:
     """The rows to keep: `most` of each class at most, spread over its works and along each."""
     kept = []
     for name in np.unique(classes):
         rows = np.flatnonzero(classes == name)
-        own = np.unique(works[rows], return_inverse=True)[1]
-        sizes = np.bincount(own)
-        each = 1
-        while each < sizes.max() and np.minimum(sizes, each + 1).sum() <= most:
-            each += 1
-        rows = rows[places(own) * each % sizes[own] < each]
+        rows = rows[thinned(np.unique(works[rows], return_inverse=True)[1], most)]
         kept.append(rows[np.arange(len(rows)) * most % len(rows) < most])
     return np.sort(np.concatenate(kept))

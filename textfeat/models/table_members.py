@@ -9,11 +9,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from textfeat.engine.compiled import Floats
 from textfeat.models.linear import Linear
 from textfeat.models.logistic import logistic_regression
 from textfeat.models.members import Learner
-from textfeat.models.rows import TrainingRows
+from textfeat.models.rows import TrainingRows, class_shares
 from textfeat.models.trees import LEAF, Trees
 from textfeat.settings import Settings
 from textfeat.steps import Column
@@ -36,7 +35,7 @@ def table_learners(columns: tuple[Column, ...]) -> list[Learner]:
 def _regression(rows: TrainingRows) -> Linear:
     rows = _without_repeats(rows)
     fitted = logistic_regression(rows, 0.3)
-    return replace(fitted, biases=fitted.biases - np.log(_priors(rows)))
+    return replace(fitted, biases=fitted.biases - np.log(class_shares(rows.classes)))
 
 
 def _forest(rows: TrainingRows) -> Trees:
@@ -65,12 +64,8 @@ def _forest(rows: TrainingRows) -> Trees:
         (children + np.repeat(roots, sizes)[:, None]).astype(np.int32),
         csr_matrix((len(is_leaf), 1)),
         csr_matrix(shares),
-        _priors(rows),
+        class_shares(rows.classes),
     )
-
-
-def _priors(rows: TrainingRows) -> Floats:
-    return np.asarray(np.bincount(rows.classes) / len(rows.classes))
 
 
 def _without_repeats(rows: TrainingRows) -> TrainingRows:

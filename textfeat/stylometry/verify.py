@@ -127,7 +127,7 @@ def verify(
     require_labels(unknown := unknown_labels(unknown), rows.labels)
     labelled, unlabelled = rows.without_labels(unknown).split()
     ids, texts = _questioned(questioned, unlabelled)
-    labelled = labelled.without_empty()
+    labelled = labelled.trainable()
     assert isinstance(labelled.content, list)
     if not any(map(has_letters, labelled.content)):
         raise InputError(f"{labelled.name} has no words in its labelled rows.")

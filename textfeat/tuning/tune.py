@@ -215,7 +215,7 @@ def _labelled(
         raise InputError(f"{test.name} has no labels to score the winner by.")
     if len(unlabelled):
         _log.warning(f"{len(unlabelled):,} texts have no label and take no part in the search.")
-    rows = rows.without_empty()
+    rows = rows.trainable()
     if len(set(rows.labels)) < 2:
         raise InputError(f"A search needs two labels or more, and found only {rows.labels[0]}.")
     relations = rows.relations()
