@@ -1,6 +1,8 @@
 """What the benchmarks share."""
 
 import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -44,6 +46,23 @@ def seconds(work, repeats=1):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+# A child's peak memory starts from its parent's, so the parent must be small.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
+
+
+def run_textfeat(*arguments, folder=None):
+    """The seconds, the peak megabytes and the output of a whole command."""
+    command = [sys.executable, "-m", "textfeat", *map(str, arguments), "--quiet"]
+    start = time.perf_counter()
+    output = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command], cwd=folder)
+    *lines, peak = output.splitlines()
+    return time.perf_counter() - start, int(peak), b"".join(lines)
 
 
 def print_row(*cells):

@@ -4,15 +4,14 @@ FOLDER needs 25 GB free, and keeps the made-up corpora for the next run.
 """
 
 import json
-import os
+import shutil
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
-from harness import corpus_frame, print_row
+from harness import corpus_frame, print_row, run_textfeat
 
 MB = 10**6
 WORDS_A_ROW = 150
@@ -44,23 +43,15 @@ def corpus(folder, megabytes):
     return path
 
 
-def textfeat(*arguments):
-    """The seconds, the peak megabytes and the printed JSON of a whole command."""
-    command = [sys.executable, "-m", "textfeat", *map(str, arguments), "--quiet"]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.PIPE)
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert not status, command
-    result = json.loads(printed) if "--json" in arguments else None
-    return time.perf_counter() - start, usage.ru_maxrss // 1024, result
-
-
 def vectorized(source, output, *options):
-    result = textfeat("vectorize", source, "--ngram", "1-2", "-o", output, "--json", *options)
-    for file in [*output.glob("*.npz"), output]:
-        file.rmdir() if file.is_dir() else file.unlink()
-    return result
+    """The seconds, the peak megabytes and the size of the faster of two runs."""
+    runs = []
+    for _ in range(2):
+        arguments = source, "--ngram", "1-2", "-o", output, "--json", *options
+        runs.append(run_textfeat("vectorize", *arguments))
+        shutil.rmtree(output) if output.is_dir() else output.unlink()
+    took, peak, printed = min(runs)
+    return took, peak, json.loads(printed)
 
 
 def memory(folder):
@@ -113,10 +104,10 @@ def dask(folder):
 
 def predict(folder):
     small, model, like = corpus(folder, 20), folder / "nb.model", folder / "like.npz"
-    textfeat(
+    run_textfeat(
         "classify", small, "--model", "nb", "--param", "alpha=0.1", "--no-evaluate", "--save", model
     )
-    textfeat("vectorize", small, "--ngram", "1-2", "-o", like)
+    run_textfeat("vectorize", small, "--ngram", "1-2", "-o", like)
     jobs = {
         "`predict`": lambda source: ["predict", model, source, "-o", folder / "who.csv"],
         "`vectorize --like`": lambda source: [
@@ -125,7 +116,7 @@ def predict(folder):
     }
     print_row("Command", "200 MB", "1,000 MB")
     for name, job in jobs.items():
-        runs = [textfeat(*job(corpus(folder, megabytes))) for megabytes in (200, 1000)]
+        runs = [run_textfeat(*job(corpus(folder, megabytes))) for megabytes in (200, 1000)]
         print_row(name, *(f"{took:.1f} s, {peak:,} MB" for took, peak, _ in runs))
 
 

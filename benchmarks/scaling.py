@@ -3,27 +3,18 @@
 TEXTFEAT_DATA=FOLDER python benchmarks/scaling.py
 """
 
-import os
 import re
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import corpus_frame, print_row
+from harness import corpus_frame, print_row, run_textfeat
 
 
 def measure(folder, *arguments):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "textfeat", *arguments, "--quiet"]
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB"
+    took, peak, _ = run_textfeat(*arguments, folder=folder)
+    return f"{took:.1f} s, {peak:,} MB"
 
 
 def filling(text, megabytes):
@@ -34,7 +25,6 @@ def filling(text, megabytes):
 
 
 def write_inputs(folder):
-    """In a process of its own, since a child's peak memory starts from its parent's."""
     english = " ".join(" ".join(corpus_frame("en_works").text).split())
     han = re.sub("[^\u4e00-\u9fff]", "", "".join(corpus_frame("red_chamber").text))
     sentences = corpus_frame("spooky.train").text.to_numpy(object)
@@ -56,7 +46,7 @@ def main():
     print_row("Input", "1x", "10x")
     print_row(*["---"] * 3)
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([sys.executable, __file__, folder], check=True)
+        write_inputs(Path(folder))
         for name, file in [
             ("short rows", "rows{}.csv"),
             ("one line of English", "line{}.txt"),
@@ -74,4 +64,4 @@ def main():
 
 
 if __name__ == "__main__":
-    write_inputs(Path(sys.argv[1])) if sys.argv[1:] else main()
+    main()
