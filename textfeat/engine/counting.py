@@ -44,7 +44,8 @@ def count(tokens: Tokens, orders: Orders, joiner: str) -> Counts:
     )
     ngrams, new_columns = merge([shard.ngrams for shard in shards])
     matrices = [shard.matrix for shard in shards]
-    return Counts(ngrams, stack_rows(matrices, ngrams.width, new_columns if shards[1:] else None))
+    del shards
+    return Counts(ngrams, stack_rows(matrices, ngrams.width, new_columns if matrices[1:] else None))
 
 
 def _levels(texts: Ragged, token_count: int, highest: int) -> tuple[list[Ragged], list[Ids]]:

@@ -46,10 +46,11 @@ def merge_branches(
         levels.append(level)
         numbers.append(joint)
     ngrams = Ngrams.of_levels(spellings, levels, lowest, joiner)
+    placers = [Trie((), branch.columns) for branch in branches]  # which lets their levels go
 
     def new_columns(index: int) -> Ids:
         by_order = zip(numbers, ngrams.columns, strict=True)
-        return branches[index].by_column([renumbered(own[index], c) for own, c in by_order])
+        return placers[index].by_column([renumbered(own[index], c) for own, c in by_order])
 
     return ngrams, new_columns
 
