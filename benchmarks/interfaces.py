@@ -31,7 +31,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import textfeat
-from textfeat.languages import languages, russian
+from textfeat.languages import russian
 from textfeat.report import predict_page
 
 ALL = "en zh ru"
@@ -106,16 +106,14 @@ def naming(lang):
     return names(0), names(1)
 
 
-def reducing(lang, peer):
-    own = textfeat.TfidfVectorizer(**{"lemma" if peer == "lemma" else "stem": True})
-    own_cache = russian.lemmatize if peer == "lemma" else languages(lang)[0].stem
-
-    def cold(vectorizer, cached, texts):
-        cached.cache_clear()
+def reducing(lang, option):
+    def cold(vectorizer, texts):
+        russian.lemmatize.cache_clear()
+        peers.reducer(lang, option).cache_clear()
         vectorizer.fit_transform(texts)
 
-    other = peers.vectorizer(lang, reduce=peer)
-    return partial(cold, own, own_cache), partial(cold, other, peers.reducer(lang, peer))
+    sides = textfeat.TfidfVectorizer(**{option: True}), peers.vectorizer(lang, reduce=option)
+    return [partial(cold, each) for each in sides]
 
 
 def tokenizing(lang):
@@ -155,9 +153,8 @@ CALLS = [
     ("char, fit_transform", ALL, partial(fitting, **CHAR)),
     ("char, transform", ALL, partial(transforming, **CHAR)),
     ("char_wb, transform", ALL, partial(transforming, **CHAR_WB)),
-    ("stems, beside NLTK", "en ru", partial(reducing, peer="nltk")),
-    ("stems, beside PyStemmer", "en ru", partial(reducing, peer="pystemmer")),
-    ("lemmas", "ru", partial(reducing, peer="lemma")),
+    ("stems", "en ru", partial(reducing, option="stem")),
+    ("lemmas", "ru", partial(reducing, option="lemma")),
     ("tokenize", ALL, tokenizing),
     ("basic style", ALL, partial(styling, style="basic")),
     ("full style", ALL, partial(styling, style="full")),

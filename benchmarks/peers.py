@@ -37,10 +37,6 @@ def reducer(lang, kind):
 
         parse = MorphAnalyzer(result_type=None).parse
         return cache(lambda word: parse(word)[0][2])
-    if kind == "nltk":
-        from nltk.stem.snowball import SnowballStemmer
-
-        return cache(SnowballStemmer(NAMES[lang]).stem)
     from Stemmer import Stemmer
 
     return cache(Stemmer(NAMES[lang], 0).stemWord)
@@ -156,7 +152,7 @@ VECTORIZERS = {
     "words": BIGRAMS,
     "hashing": {"kind": "Hashing", **BIGRAMS},
     "char": {"analyzer": "char", "ngram_range": (2, 3)},
-    "stems": {"reduce": "nltk"},
+    "stems": {"reduce": "stem"},
     "lemmas": {"reduce": "lemma"},
 }
 

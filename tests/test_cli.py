@@ -198,6 +198,7 @@ def test_files_depend_on_neither_jobs_nor_the_hash_seed(tmp_path, arguments):
     ("arguments", "unwanted"),
     [
         (["--help"], {"numpy", "numba", "pandas", "sklearn", "nltk"}),
+        (["vectorize", EN, "--stem"], {"sklearn", "nltk"}),
         (["vectorize", EN], {"pandas", "sklearn", "nltk", "matplotlib"}),
     ],
 )

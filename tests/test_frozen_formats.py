@@ -54,3 +54,7 @@ def test_like_writes_the_recorded_matrix(path, cli):
     cli("vectorize", path.with_name(f"{path.name[:2]}_new.csv"), "--like", path)
     expected = RECORDED[path]["close"]["like"]
     np.testing.assert_allclose(load_npz("features.npz").toarray(), expected, rtol=1e-4, atol=1e-5)
+
+
+def test_stems_of_the_first_release_stay_nltks():
+    assert load(FROZEN / "v1" / "en_stems.npz").settings.tokens.stem == "nltk"

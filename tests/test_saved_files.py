@@ -2,6 +2,7 @@ import json
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -133,3 +134,12 @@ def test_a_zip_bomb_is_refused_unopened(tmp_path):
         file.writestr("textfeat.json", b" " * 2**27, compresslevel=1)
     with pytest.raises(InputError, match="The limit is"):
         load(path)
+
+
+@pytest.mark.parametrize(("stem", "stems"), [(True, "add evening"), ("nltk", "ad even")])
+def test_a_file_keeps_its_stemmer(stem, stems, tmp_path):
+    corpus = read_corpus(pd.DataFrame({"text": ["Added evenings"]}))
+    save(vectorize(corpus, stem=stem), tmp_path / "stems.npz")
+    like = vectorize(corpus, like=load(tmp_path / "stems.npz"))
+    assert like.names == stems.split()
+    assert like.matrix.nnz == 2

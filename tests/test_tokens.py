@@ -67,6 +67,7 @@ def test_chinese_is_segmented_whatever_the_language(lang):
         ("the кот и", {"lang": "en", "stop_words": "nltk"}, "кот и"),
         ("Her cat ЕЁ", {"stop_words": ["her", "её"]}, "cat"),
         ("running cats бегущие кошки", {"stem": True}, "run cat бегущ кошк"),
+        ("Воюет Cats", {"stem": True, "lowercase": False}, "воюет cat"),
         ("the willing", {"stem": True, "stop_words": "nltk"}, "will"),
         ("我們的頭髮", {"simplify": True}, "我们 的 头发"),
         ("好，真的？！……", {"punctuation": True}, "好 ， 真的 ？ ！ … …"),

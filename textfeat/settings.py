@@ -39,7 +39,7 @@ class TokenSettings:
     stop_words: str | tuple[str, ...] | None = None
     user_dict: tuple[str, ...] = ()
     lemma: bool = False
-    stem: bool = False
+    stem: bool | str = False
     simplify: bool = False
     punctuation: bool = False
     fold_marks: bool = False
@@ -50,6 +50,8 @@ class TokenSettings:
         _check_choice("strip_accents", self.strip_accents, (None, "ascii", "unicode"))
         if isinstance(self.stop_words, str):
             _check_choice("stop-word list", self.stop_words, STOP_LISTS)
+        if isinstance(self.stem, str):
+            _check_choice("stemmer", self.stem, ("nltk",))
         if self.lemma and self.stem:
             raise UsageError("Choose --lemma or --stem, not both.")
         if self.token_pattern is not None:

@@ -35,7 +35,8 @@ def term_rule(settings: TokenSettings) -> Callable[[str], str | None] | None:
         if settings.lemma and language.lemmatize:
             reducers.append((language.word.fullmatch, language.lemmatize))
         elif settings.stem and language.has_stems:
-            reducers.append((language.word.fullmatch, language.stem))
+            stem = language.nltk_stem if settings.stem == "nltk" else language.stemmer()
+            reducers.append((language.word.fullmatch, stem))
     if (settings.lemma or settings.stem) and not reducers:
         option = "--lemma" if settings.lemma else "--stem"
         raise UsageError(f"{option} is not available with --lang {settings.lang}.")

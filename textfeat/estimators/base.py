@@ -18,7 +18,7 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
     lowercase: bool = True
     stop_words: WordList = None
     lemma: bool = False
-    stem: bool = False
+    stem: bool | str = False
     user_dict: WordList = None
     simplify: bool = False
     punctuation: bool = False

@@ -14,7 +14,7 @@ REMEMBERED = 2**18  # stems or lemmas: enough that a further batch finds most of
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
-    name: str  # as NLTK spells it
+    name: str  # as NLTK and Snowball spell it
     word: re.Pattern[str]  # a word in the language's script
     stands_for_script: bool = False  # `--lang auto` takes words in this script to be ours
     has_stems: bool = True
@@ -54,8 +54,16 @@ class Language:
                 "Run `python -m nltk.downloader stopwords`, or give --stop-words FILE."
             ) from None
 
+    def stemmer(self) -> Callable[[str], str]:
+        """Snowball's own. It keeps state, so each caller gets one."""
+        from Stemmer import Stemmer
+
+        stem = Stemmer(self.name, maxCacheSize=0).stemWord
+        return lambda word: stem(word.lower())
+
     @cached_property
-    def stem(self) -> Callable[[str], str]:
+    def nltk_stem(self) -> Callable[[str], str]:
+        """What the stems in files of 0.1.0 are by. One word in a thousand differs."""
         from nltk.stem.snowball import SnowballStemmer
 
         stem: Callable[[str], str] = SnowballStemmer(self.name).stem

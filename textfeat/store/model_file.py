@@ -19,7 +19,6 @@ from textfeat.models.model import Model
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.screen import Screen
 from textfeat.models.trees import Trees
-from textfeat.settings import Settings
 from textfeat.store.archive import Archive, require, write_archive
 from textfeat.store.parts import (
     Tree,
@@ -28,6 +27,7 @@ from textfeat.store.parts import (
     matrix_tree,
     read_counter,
     read_matrix,
+    read_settings,
     read_weighting,
     weighting_tree,
 )
@@ -100,7 +100,7 @@ def _read_counter(tree: Tree) -> Counter:
     """One with no vocabularies counts each text in its own words."""
     if tree["vocabularies"]:
         return read_counter(tree)
-    return Counter(Settings.of(**tree["settings"]), {})
+    return Counter(read_settings(tree["settings"]), {})
 
 
 def _without_unused(counter: Counter, views: list[View]) -> tuple[Counter, list[View]]:

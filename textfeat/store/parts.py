@@ -20,6 +20,10 @@ from textfeat.store.chunks import Chunks, Piece
 
 Tree = dict[str, Any]
 
+# `stem` in the settings and in a file, where 0.1.0 wrote true for NLTK's.
+_STORED_STEMS = {False: False, "nltk": True, True: "snowball"}
+_READ_STEMS = {stored: stem for stem, stored in _STORED_STEMS.items()}
+
 
 def checked(array: Array, dtype: type, *shape: int) -> Array:
     """The array, if it has this type and shape (by default, any one dimension)."""
@@ -77,11 +81,16 @@ def counter_tree(counter: Counter) -> Tree:
     if any(map(callable, options.values())):
         raise UsageError("A file holds no code, so it cannot hold a tokenizer that is a function.")
     vocabularies = {unit: _vocabulary_tree(v) for unit, v in counter.vocabularies.items()}
+    options["stem"] = _STORED_STEMS[options["stem"] or False]
     return {"settings": options, "vocabularies": vocabularies}
 
 
+def read_settings(options: Tree) -> Settings:
+    return Settings.of(**options | {"stem": _READ_STEMS[options["stem"] or False]})
+
+
 def read_counter(tree: Tree) -> Counter:
-    settings = Settings.of(**tree["settings"])
+    settings = read_settings(tree["settings"])
     vocabularies = {
         unit: _read_vocabulary(tree["vocabularies"][unit], settings, unit)
         for unit in settings.orders
