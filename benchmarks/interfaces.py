@@ -5,8 +5,8 @@
 PATTERN picks rows, as in "hashing.*Python zh". `--cpu` counts processor time, for a busy machine.
 The times themselves go to standard error. peers.py has the peers.
 
-Python calls are warm, but a fit starts with no stem or lemma cached on either side. Commands are
-whole processes, run two at a time: on two cores textfeat then has one, like its peer.
+Python calls are warm, but start with no stem, lemma or part of speech cached on either side.
+Commands are whole processes, run two at a time: on two cores textfeat then has one, like its peer.
 """
 
 import logging
@@ -122,7 +122,12 @@ def tokenizing(lang):
 
 def styling(lang, style):
     peer = partial(peers.style, lang, measures=getattr(peers, f"{style}_measures"))
-    return partial(textfeat.style_table, style=style), peer
+
+    def own(texts):
+        russian.LANGUAGE.part_of_speech.cache_clear()
+        textfeat.style_table(texts, style)
+
+    return own, peer
 
 
 def loading(lang):
@@ -178,9 +183,9 @@ COMMANDS = [
 
 
 def call_seconds(work, texts, clock):
-    """The best of as many runs as fit in a tenth of a second, or the only one."""
+    """The best of as many runs as fit in a third of a second, or the only one."""
     times = []
-    while sum(times) < 0.1 and len(times) < 50:
+    while sum(times) < 0.3 and len(times) < 50:
         start = clock()
         work(texts)
         times.append(clock() - start)

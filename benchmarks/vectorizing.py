@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 
 import jieba
 import pymorphy3
@@ -110,7 +111,11 @@ def main():
             vectorize(texts[:1])
             compare(f"{corpus}, {work}", name, seconds(partial(vectorize, texts), 2), own)
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        memory = list(pool.map(added_megabytes, [peer, ours]))
+        # What the allocator keeps back depends on the threads' timing.
+        memory = [
+            next(pool.map(added_megabytes, [peer])),
+            median(pool.map(added_megabytes, [ours] * 5)),
+        ]
     compare("newsgroups.train, word 1-2-grams: added peak memory", "scikit-learn", *memory, "MB")
 
     texts = corpus_frame("spooky.train").text.tolist()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -19,6 +20,7 @@ from textfeat.engine.trie import find, number, stable_order
 from textfeat.settings import Orders
 
 SHARD = 2**19  # tokens
+_KNOWN_SHARD = 2**16  # These need no merging.
 _SORTED_AT_ONCE = 2**14
 
 
@@ -64,9 +66,8 @@ def _levels(texts: Ragged, token_count: int, highest: int) -> tuple[list[Ragged]
 
 def count_known(tokens: Tokens, ngrams: Ngrams) -> csr_matrix:
     """The counts of a fixed vocabulary's n-grams."""
-    known = ngrams.token_ids
-    known_ids = np.array([known.get(token, -1) for token in tokens.lexicon], np.int32)
-    shards = batches(tokens.ids.offsets, SHARD)
+    known_ids = np.fromiter(map(ngrams.token_ids.get, tokens.lexicon, repeat(-1)), np.int32)
+    shards = batches(tokens.ids.offsets, _KNOWN_SHARD)
     count_shard = partial(_count_known, tokens.ids, known_ids, ngrams)
     return stack_rows(in_threads(count_shard, shards, "Counting"), ngrams.width)
 

@@ -1,6 +1,7 @@
 """The share of words in direct speech, whether quotation marks or dashes set it off."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,18 +48,19 @@ def dialogue_measures(prose: Prose) -> Columns:
     is_seen = np.zeros(len(spellings) * _CONTEXTS, bool)
     is_seen[keys] = True
     rows, contexts = np.divmod(np.flatnonzero(is_seen), _CONTEXTS)
-    gaps = list(map(_in_context, spellings.take(rows).strings(), contexts.tolist()))
+    by_gap = list(map(_events, spellings.take(rows).strings(), contexts.tolist()))
+    by_style = np.array(by_gap, np.int8).reshape(-1, 3).T
     numbers = ranks_of(is_seen)[keys]
 
     is_end, is_spoken = np.zeros((2, len(pieces.values)), bool)
     is_end[prose.sentence_ends] = True
     events, everywhere = np.zeros(len(is_end), np.int8), np.arange(len(pieces))
-    styles = [(_DOUBLE, everywhere, len(events)), (_SINGLE, everywhere, len(events))]
+    styles = [(of_gaps, everywhere, len(events)) for of_gaps in by_style[:2]]
     for language, is_in in prose.languages.items():
         if language.dash_dialogue:
-            styles.append((_DASH, np.flatnonzero(is_in), _DASH_REACH))
-    for rules, texts, reach in styles:
-        events[at] = np.array([_event(rules, gap) for gap in gaps], np.int8)[numbers]
+            styles.append((by_style[2], np.flatnonzero(is_in), _DASH_REACH))
+    for of_gaps, texts, reach in styles:
+        events[at] = of_gaps[numbers]
         _mark_speech(events, is_end, pieces.offsets, texts, reach, is_spoken)
     # A piece outside speech counts as the last entry, which has no words.
     spoken = Ragged(np.where(is_spoken, pieces.values, np.int32(len(spellings))), pieces.offsets)
@@ -78,11 +80,14 @@ def _contexts(prose: Prose) -> Array:
     return contexts
 
 
-def _in_context(gap: str, context: int) -> str:
+@lru_cache(maxsize=2**12)
+def _events(gap: str, context: int) -> tuple[int, ...]:
+    """What the gap does to speech in double quotes, in single quotes, and after a dash."""
     gap = unwrapped(gap)
     if context & _BEFORE_HAN:  # where only line wrapping puts a space beside a quote
         gap = gap.replace(" ", "")
-    return "\n" * bool(context & _FIRST) + gap + "A" * bool(context & _BEFORE_CAPITAL)
+    gap = "\n" * bool(context & _FIRST) + gap + "A" * bool(context & _BEFORE_CAPITAL)
+    return tuple(_event(rules, gap) for rules in (_DOUBLE, _SINGLE, _DASH))
 
 
 def _event(rules: _Rules, gap: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ def mark_measures(prose: Prose) -> Columns:
     return dict(zip(MARK_RATES, rates, strict=True))
 
 
+@lru_cache(maxsize=2**12)
 def _marks(piece: str) -> list[int]:
     return [
         match.lastindex - 1
