@@ -2,7 +2,7 @@
 
 import logging
 import pickle
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from tempfile import TemporaryFile
@@ -33,6 +33,8 @@ DEFAULT_MEMORY = "4G"
 _BYTES_A_VALUE = 80  # for cross-validation in memory
 _LARGEST_SAMPLE = 2**22  # values
 _FEWEST_OF_A_CLASS = 10
+
+_Block = tuple[csr_matrix, Array]  # rows, and their classes
 
 
 def share_in_memory(data: object, memory: str | int | None) -> float | None:
@@ -92,7 +94,7 @@ class StreamedTraining(Training):
         view = _view(runs, examples.counts[0], cast(Settings, learner.view), self.texts)
         truth = numbered(self._rows.labels, examples.classes)[1]
         with TemporaryFile() as file:
-            rows = _StreamedRows(runs, truth, view, file)
+            rows = _StreamedRows(runs, truth, view, file, len(examples.counts[0]))
             member = Member(learner.name, learner.fit(cast(TrainingRows, rows)), view, 0)
         return replace(self._model_of([member]), priors=class_shares(truth))
 
@@ -122,6 +124,7 @@ class _StreamedRows:
     classes: Array
     view: View
     file: IO[bytes]
+    at_once: int  # rows that are known to fit in memory
 
     @property
     def class_count(self) -> int:
@@ -138,23 +141,36 @@ class _StreamedRows:
                 sums.append(sums.pop() + sums.pop())
         return sums[0]
 
-    def blocks(self) -> Iterator[tuple[csr_matrix, Array]]:
+    def blocks(self) -> Iterator[_Block]:
         for starts in self._dealt.T:
-            matrices, classes = zip(*map(self._read, starts), strict=True)
-            yield vstack(matrices, format="csr"), np.concatenate(classes)
+            yield _joined(map(self._read, starts))
 
     @cached_property
     def _dealt(self) -> Array:
         """Each run gives rows to each block: on blocks of one class, a solver goes in circles."""
-        count, starts = len(self.runs.rows), []
-        for number, (place, counted) in enumerate(self.runs.read("Shuffling")):
-            matrix, classes = self.view.of(counted), self.classes[place]
+        count, starts = min(len(self.runs.rows), -(-len(self.classes) // self.at_once)), []
+        for number, (matrix, classes) in enumerate(self._long_runs()):
             for block in range(count):
                 starts.append(self.file.tell())
                 own = slice((block + number) % count, None, count)
                 pickle.dump((matrix[own], classes[own]), self.file, protocol=5)
         return np.reshape(starts, (-1, count))
 
-    def _read(self, start: int) -> tuple[csr_matrix, Array]:
+    def _long_runs(self) -> Iterator[_Block]:
+        """Short runs are joined, since the pieces number runs times blocks."""
+        waiting: list[_Block] = []
+        start = 0
+        for place, counted in self.runs.read("Shuffling"):
+            waiting.append((self.view.of(counted), self.classes[place]))
+            if place.stop >= min(start + self.at_once, len(self.classes)):
+                yield _joined(waiting)
+                waiting, start = [], place.stop
+
+    def _read(self, start: int) -> _Block:
         self.file.seek(start)
-        return cast(tuple[csr_matrix, Array], pickle.load(self.file))
+        return cast(_Block, pickle.load(self.file))
+
+
+def _joined(blocks: Iterable[_Block]) -> _Block:
+    matrices, classes = zip(*blocks, strict=True)
+    return vstack(matrices, format="csr"), np.concatenate(classes)
