@@ -33,10 +33,14 @@ def assert_as_recorded(path, saved):
 
 
 def test_every_file_has_its_record():
-    assert {*FROZEN.glob("v*/*.npz"), *FROZEN.glob("v*/*.model")} == set(RECORDED) != set()
+    assert (
+        set(FROZEN.glob("v*/*")) - {*FROZEN.glob("v*/*.csv"), *FROZEN.glob("v*/*.gz")}
+        == set(RECORDED)
+        != set()
+    )
 
 
-@each(".npz", ".model")
+@each(".npz", ".shards", ".model")
 def test_gives_the_recorded_results_also_when_saved_again(path, tmp_path):
     saved = load(path)
     assert_as_recorded(path, saved)
@@ -44,12 +48,12 @@ def test_gives_the_recorded_results_also_when_saved_again(path, tmp_path):
     assert_as_recorded(path, load(tmp_path / path.name))
 
 
-@each(".npz", ".model")
+@each(".npz", ".shards", ".model")
 def test_inspect_describes_it(path, cli):
     assert f"v{cli('inspect', path, '--json').json['format_version']}" == path.parent.name
 
 
-@each(".npz")
+@each(".npz", ".shards")
 def test_like_writes_the_recorded_matrix(path, cli):
     cli("vectorize", path.with_name(f"{path.name[:2]}_new.csv"), "--like", path)
     expected = RECORDED[path]["close"]["like"]

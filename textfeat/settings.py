@@ -50,8 +50,8 @@ class TokenSettings:
         _check_choice("strip_accents", self.strip_accents, (None, "ascii", "unicode"))
         if isinstance(self.stop_words, str):
             _check_choice("stop-word list", self.stop_words, STOP_LISTS)
-        if isinstance(self.stem, str):
-            _check_choice("stemmer", self.stem, ("nltk",))
+        if isinstance(self.stem, str) and self.stem != "nltk":
+            raise UsageError(f'stem is True, False or "nltk", not {self.stem!r}.')
         if self.lemma and self.stem:
             raise UsageError("Choose --lemma or --stem, not both.")
         if self.token_pattern is not None:

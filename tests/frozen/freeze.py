@@ -94,7 +94,7 @@ def model_results(path, model):
 
 
 def results(path, saved):
-    return (feature_results if path.suffix == ".npz" else model_results)(path, saved)
+    return (model_results if path.suffix == ".model" else feature_results)(path, saved)
 
 
 def write_table(frame, name):
@@ -148,8 +148,9 @@ def freeze():
         classify(works, model="delta", params={"words": 30}, evaluate=False).model,
         "en_strangers.model",
     )
+    assert not run(f"vectorize {sample_path('ru')} {FEW} --memory 1M -o ru_folder.shards".split())
     Path("words.txt").unlink()  # The files hold their word lists.
-    paths = sorted([*Path().glob("*.npz"), *Path().glob("*.model")])
+    paths = sorted(path for path in Path().iterdir() if path.suffix != ".csv")
     recorded = {path.name: results(path, load(path)) for path in paths}
     Path("recorded.json.gz").write_bytes(gzip.compress(json.dumps(recorded).encode(), mtime=0))
 

@@ -16,7 +16,7 @@ from textfeat.errors import InputError
 from textfeat.store.atomic import replacing
 from textfeat.store.chunks import Chunks
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # We write entries unpacked. Repacking gains 20-fold at best, so more than this is a zip bomb.
 _MOST_PACKING = 100
 _MANIFEST = "textfeat"

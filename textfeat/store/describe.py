@@ -1,6 +1,7 @@
 """What a feature or model file holds, as plain data."""
 
 from collections import Counter
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from textfeat.engine.sparse import document_frequencies
 from textfeat.features.scaling import UnitRange
 from textfeat.features.shaped import ShapedView
 from textfeat.features.shards import Shards
-from textfeat.features.space import Features
+from textfeat.features.space import Features, measure_names
 from textfeat.settings import Settings
 from textfeat.store.archive import read_archive
 from textfeat.store.saved import main_file, read_saved
@@ -26,13 +27,15 @@ def describe(path: Path) -> dict[str, Any]:
     if isinstance(item, Features):
         shards = item if isinstance(item, Shards) else [item]
         frequencies = sum(document_frequencies(shard.matrix) for shard in shards)
+        order = (item.names[at] for at in np.argsort(-frequencies, kind="stable"))
+        measures = set(measure_names(item.settings))  # Nearly every text has each.
         return facts | {
             **item.size._asdict(),
             **({"shards": len(item.files)} if isinstance(item, Shards) else {}),
             "settings": _chosen(item.settings),
             "labels": dict(Counter(filter(None, item.labels or ())).most_common()),
             "groups": len(set(filter(None, item.groups or ()))),
-            "commonest": [item.names[at] for at in np.argsort(-frequencies, kind="stable")[:10]],
+            "commonest": list(islice(filterfalse(measures.__contains__, order), 10)),
         }
     return facts | {
         "model": item.name,

@@ -20,10 +20,6 @@ from textfeat.store.chunks import Chunks, Piece
 
 Tree = dict[str, Any]
 
-# `stem` in the settings and in a file, where 0.1.0 wrote true for NLTK's.
-_STORED_STEMS = {False: False, "nltk": True, True: "snowball"}
-_READ_STEMS = {stored: stem for stem, stored in _STORED_STEMS.items()}
-
 
 def checked(array: Array, dtype: type, *shape: int) -> Array:
     """The array, if it has this type and shape (by default, any one dimension)."""
@@ -81,12 +77,14 @@ def counter_tree(counter: Counter) -> Tree:
     if any(map(callable, options.values())):
         raise UsageError("A file holds no code, so it cannot hold a tokenizer that is a function.")
     vocabularies = {unit: _vocabulary_tree(v) for unit, v in counter.vocabularies.items()}
-    options["stem"] = _STORED_STEMS[options["stem"] or False]
+    if options["stem"]:  # In a file, true means NLTK's stems, as it did in version 1.
+        options["stem"] = options["stem"] == "nltk" or "snowball"
     return {"settings": options, "vocabularies": vocabularies}
 
 
 def read_settings(options: Tree) -> Settings:
-    return Settings.of(**options | {"stem": _READ_STEMS[options["stem"] or False]})
+    stem = options["stem"] == "snowball" or (options["stem"] and "nltk")
+    return Settings.of(**options | {"stem": stem})
 
 
 def read_counter(tree: Tree) -> Counter:

@@ -252,6 +252,8 @@ def _bench(
         "another --metric": metric,
         "another search space": [space, space.word_lists()],
     }
+    if space.values("stem"):
+        made_from["NLTK's stems"] = space.values("stem")  # Studies of 0.1.0 lack this entry.
     counts, study = Counts(rows.content, space, assigned), Study(path, made_from)
     return Bench(space, counts, classes, truth, relations.units, assigned, seed, study)
 
