@@ -28,13 +28,15 @@ def logistic_regression(rows: TrainingRows, cost: float) -> Linear:
     weights = np.zeros((features + 1, rows.class_count))
     generator = np.random.default_rng(0)
     for _ in range(_MOST_PASSES):
-        distances = [
-            _ascend(*parts_of(matrix), generator.permutation(len(classes)), *state, weights)
-            for (matrix, classes), state in zip(rows.blocks(), states, strict=True)
-        ]
+        distances, biases = [], []
+        for (matrix, classes), state in zip(rows.blocks(), states, strict=True):
+            order = generator.permutation(len(classes))
+            distances.append(_ascend(*parts_of(matrix), order, *state, weights))
+            biases.append(weights[-1].copy())
         if np.mean(distances) < _TOLERANCE:
             break
-    return Linear.plain(csr_matrix(weights[:-1]), weights[-1].copy())
+    # Every row pulls at the biases, so they sway from block to block long after the rest settles.
+    return Linear.plain(csr_matrix(weights[:-1]), np.mean(biases, axis=0))
 
 
 @kernel
