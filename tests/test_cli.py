@@ -254,3 +254,8 @@ def test_a_placeholder_label_and_a_useless_model_are_pointed_out(cli, tmp_path):
     assert "--unknown Disputed" in ran.err and "no better than" in ran.out
     ran = cli("classify", "c.csv", "--model", "nb", "--unknown", "disputed")
     assert "--unknown" not in ran.err and "Tale 13" in ran.out
+
+
+def test_the_commonest_features_are_no_style_measures(cli):
+    cli("vectorize", EN, "--style", "full")
+    assert cli("inspect", "features.npz", "--json").json["commonest"][0] == "the"

@@ -10,6 +10,7 @@ from frozen.freeze import results
 from scipy.sparse import load_npz
 
 from textfeat import load, save
+from textfeat.store.archive import FORMAT_VERSION
 
 FROZEN = Path(__file__).with_name("frozen")
 RECORDED = {
@@ -33,11 +34,8 @@ def assert_as_recorded(path, saved):
 
 
 def test_every_file_has_its_record():
-    assert (
-        set(FROZEN.glob("v*/*")) - {*FROZEN.glob("v*/*.csv"), *FROZEN.glob("v*/*.gz")}
-        == set(RECORDED)
-        != set()
-    )
+    saved = {path for path in FROZEN.glob("v*/*") if path.suffix not in (".csv", ".gz")}
+    assert saved == set(RECORDED) != set()
 
 
 @each(".npz", ".shards", ".model")
@@ -62,3 +60,7 @@ def test_like_writes_the_recorded_matrix(path, cli):
 
 def test_stems_of_the_first_release_stay_nltks():
     assert load(FROZEN / "v1" / "en_stems.npz").settings.tokens.stem == "nltk"
+
+
+def test_the_current_format_is_frozen():
+    assert (FROZEN / f"v{FORMAT_VERSION}").is_dir()

@@ -1,3 +1,4 @@
+import json
 import sys
 from pathlib import Path
 
@@ -107,6 +108,14 @@ def test_a_study_of_something_else_is_refused_and_kept(run):
     assert Path("s").read_bytes() == record
     Path("notes").write_text("mine")
     assert "not a study" in run("--study notes", status=1).err
+
+
+def test_a_study_with_the_first_releases_stems_is_refused(run):
+    run("--stem --grid alpha=1,2 --study s")
+    header = json.loads(Path("s").read_text().splitlines()[0])
+    del header["NLTK's stems"]
+    Path("s").write_text(json.dumps(header) + "\n")
+    assert "NLTK's stems" in run("--stem --grid alpha=1,2 --study s", status=1).err
 
 
 def test_the_command_line_replaces_a_grid_entry_of_the_config(run):
