@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -10,6 +11,10 @@ import pandas as pd
 import rjieba
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_union
+
+# As pip has done for the peers. An editable install may otherwise compile at each start.
+for package in "textfeat", "cli":
+    compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
 
 TASKS = ["spooky", "en_passages", "ru_passages", "zh_passages", "c50", "zh_news", "newsgroups"]
 

@@ -44,7 +44,7 @@ def read_texts(paths: Sequence[Path], reading: Given) -> "Corpus":
 
 
 def text_sources(paths: Sequence[Path]) -> list[str]:
-    from textfeat.store.saved import is_saved
+    from textfeat.store.archive import is_saved
 
     for path in filter(is_saved, paths):
         if path.exists():
@@ -57,7 +57,8 @@ def read_texts_or_features(
     paths: Sequence[Path], reading: Given, features: Given | None = None
 ) -> "Corpus | Features":
     """A corpus is read with the table columns that the `features` options name."""
-    from textfeat.store.saved import is_saved, load_features
+    from textfeat.store.archive import is_saved
+    from textfeat.store.saved import load_features
 
     if len(paths) == 1 and is_saved(paths[0]):
         return load_features(paths[0])

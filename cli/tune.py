@@ -80,7 +80,8 @@ def command(
     Without --grid, compares counts, TF-IDF, sublinear TF-IDF, bigrams, trigrams and style columns
     under lr and nb. Options outside --grid hold for every trial.
     """
-    from textfeat.store.saved import is_saved, save
+    from textfeat.store.archive import is_saved
+    from textfeat.store.saved import save
     from textfeat.tuning.tune import tune
 
     grid = _grid(searching.pop("grid", ()))

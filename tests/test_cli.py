@@ -198,6 +198,8 @@ def test_files_depend_on_neither_jobs_nor_the_hash_seed(tmp_path, arguments):
     ("arguments", "unwanted"),
     [
         (["--help"], {"numpy", "numba", "pandas", "sklearn", "nltk"}),
+        (["tokenize", EN], {"scipy.sparse", "pandas"}),
+        (["style", EN], {"scipy.sparse"}),
         (["vectorize", EN, "--stem"], {"sklearn", "nltk"}),
         (["vectorize", EN], {"pandas", "sklearn", "nltk", "matplotlib"}),
     ],

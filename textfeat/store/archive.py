@@ -17,6 +17,7 @@ from textfeat.store.atomic import replacing
 from textfeat.store.chunks import Chunks
 
 FORMAT_VERSION = 2
+COLUMNS = "columns.npz"  # the main file in a folder of shards
 # We write entries unpacked. Repacking gains 20-fold at best, so more than this is a zip bomb.
 _MOST_PACKING = 100
 _MANIFEST = "textfeat"
@@ -101,9 +102,9 @@ class Archive:
         return json.loads(self.array(name).tobytes())
 
 
-def is_archive(path: Path) -> bool:
-    """Whether the file is one of ours, or by its name means to be."""
-    if path.suffix.lower() in (".npz", ".model"):
+def is_saved(path: Path) -> bool:
+    """Whether the file or folder is one of ours, or by its name means to be."""
+    if path.suffix.lower() in (".npz", ".model") or (path / COLUMNS).is_file():
         return True
     try:
         if not path.is_file():

@@ -13,12 +13,11 @@ import numpy as np
 from textfeat.errors import InputError, UsageError
 from textfeat.features.shards import Cells, Shards
 from textfeat.features.space import Features, FeatureSpace
-from textfeat.store.archive import Archive, read_archive, write_archive
+from textfeat.store.archive import COLUMNS, Archive, read_archive, write_archive
 from textfeat.store.atomic import check_output, writing
 from textfeat.store.feature_file import StoredSpace, read_space, write_features
 from textfeat.store.rows import StoredRows, read_cells, read_rows, row_entries
 
-COLUMNS = "columns.npz"
 _OURS = re.compile(r"columns\.npz|rows-\d+\.npz")
 
 

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 from textfeat.errors import InputError, require_type
 from textfeat.features.space import Features
-from textfeat.store.archive import Archive, is_archive, read_archive
+from textfeat.store.archive import COLUMNS, Archive, is_saved, read_archive
 from textfeat.store.atomic import scratch_for
 from textfeat.store.feature_file import StoredSpace, read_space, write_features
 from textfeat.store.folder import (
-    COLUMNS,
     check_folder,
     finish_folder,
     names_folder,
@@ -59,10 +58,6 @@ def load(path: str | PathLike[str]) -> "Features | Model":
     """Open a feature file, a folder of shards or a model file."""
     with read_archive(main_file(Path(path))) as archive:
         return read_saved(archive)
-
-
-def is_saved(path: Path) -> bool:
-    return is_archive(path) or (path / COLUMNS).is_file()
 
 
 def main_file(path: Path) -> Path:

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from textfeat.engine.compiled import Array, Floats, Ids, Offsets, kernel
 from textfeat.engine.ragged import Ragged
-from textfeat.engine.sparse import csr
 
 Columns = dict[str, Array]
 
@@ -22,8 +20,9 @@ def totals(rows: Ragged, amounts: Array) -> Offsets:
 def histograms(rows: Ragged, kinds: Ragged, width: int) -> Array:
     """For each of `width` kinds, its count in each row. `kinds` lists those of each token."""
     found = rows.expand(kinds)
-    counts: csr_matrix = csr(np.ones_like(found.values), found.values, found.offsets, width)
-    return np.asarray(counts.toarray().T)
+    counts = np.zeros((len(rows), width), np.int32)
+    _count_kinds(found.values, found.offsets, counts)
+    return counts.T
 
 
 def numbered(names: Iterable[str | None], known: Sequence[str]) -> Ragged:
@@ -53,3 +52,10 @@ def _add_up(values: Ids, offsets: Offsets, amounts: Offsets, sums: Offsets) -> N
         for at in range(offsets[row], offsets[row + 1]):
             total += amounts[np.uint32(values[np.uint64(at)])]
         sums[row] = total
+
+
+@kernel
+def _count_kinds(kinds: Ids, offsets: Offsets, counts: Ids) -> None:
+    for row in range(len(counts)):
+        for at in range(offsets[row], offsets[row + 1]):
+            counts[row, np.uint32(kinds[np.uint64(at)])] += 1
