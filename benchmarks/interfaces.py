@@ -42,7 +42,7 @@ FOLDER = Path(SCRATCH.name)
 
 @cache
 def inputs(lang):
-    """The texts of each size. The engine was tuned on none of them."""
+    """The texts of each size, from other corpora than the headline figures."""
     if lang == "en":
         rows = [text for text in corpus_frame("clothing.test")["Review Text"] if text][:3000]
         books = sorted(corpus_frame("en_works").text, key=len)[:2]
