@@ -16,6 +16,7 @@ _LATIN = re.compile("[A-Za-z]")
 _CYRILLIC = re.compile("[Ѐ-ӿ]")
 _LETTERS = re.compile("[A-Za-zЀ-ӿ\u0300-\u036f]+")
 _STRESS = re.compile("(?<=[аеиоуыэюяАЕИОУЫЭЮЯ\u0308])[\u0300\u0301]+")
+_PLAIN = re.compile("[А-я]+|[一-鿿]+")  # no rule changes such a word
 _WORD_MARKS = str.maketrans("’‘ʼ`´′＇‐‑", "'''''''--", " \t\r\n")
 
 _QUOTES = re.compile(" ?[\"'`´‘’‚‛“”„‟«»‹›′″「」『』〝〞＂＇ʼ]+ ?")
@@ -28,6 +29,8 @@ _is_invisible = cache(is_invisible)
 
 def respell_word(word: str) -> str:
     """Plain widths and ligatures, one alphabet, no stress marks, and е for ё."""
+    if _PLAIN.fullmatch(word):
+        return word
     word = _visible(word).translate(_WORD_MARKS)
     word = unicodedata.normalize("NFKD", word)
     word = _LEADING_MARKS.sub("", word).strip("'-")

@@ -17,10 +17,7 @@ from textfeat.evaluation.giveaways import giveaways
 from textfeat.evaluation.odd_labels import notice_placeholders
 from textfeat.evaluation.on_disk import OnDisk
 from textfeat.evaluation.scores import Scores
-from textfeat.evaluation.streamed import (
-    share_in_memory,
-    streamed_model,
-)
+from textfeat.evaluation.streamed import share_in_memory, streamed_model
 from textfeat.evaluation.testing import Evaluation, cross_validated, tested
 from textfeat.evaluation.trainer import Trainer
 from textfeat.evaluation.training import Training

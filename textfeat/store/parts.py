@@ -78,13 +78,14 @@ def counter_tree(counter: Counter) -> Tree:
         raise UsageError("A file holds no code, so it cannot hold a tokenizer that is a function.")
     vocabularies = {unit: _vocabulary_tree(v) for unit, v in counter.vocabularies.items()}
     if options["stem"]:  # In a file, true means NLTK's stems, as it did in version 1.
-        options["stem"] = options["stem"] == "nltk" or "snowball"
+        options["stem"] = True if options["stem"] == "nltk" else "snowball"
     return {"settings": options, "vocabularies": vocabularies}
 
 
 def read_settings(options: Tree) -> Settings:
-    stem = options["stem"] == "snowball" or (options["stem"] and "nltk")
-    return Settings.of(**options | {"stem": stem})
+    if options["stem"]:
+        options = options | {"stem": True if options["stem"] == "snowball" else "nltk"}
+    return Settings.of(**options)
 
 
 def read_counter(tree: Tree) -> Counter:

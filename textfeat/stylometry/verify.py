@@ -10,11 +10,11 @@ import numpy as np
 
 from textfeat.corpus import Corpus
 from textfeat.corpus.labels import fold_name
+from textfeat.corpus.listing import first_few
 from textfeat.corpus.passages import cut_passages, text_length
 from textfeat.engine.compiled import Array, Floats
 from textfeat.errors import InputError, UsageError, require_type, unknown_name
 from textfeat.evaluation.dataset import Dataset, require_labels
-from textfeat.evaluation.folds import listed
 from textfeat.features.texts import as_texts
 from textfeat.models.screen import NO_WORDS
 from textfeat.models.slices import even_sample
@@ -308,4 +308,4 @@ def _conclusion(verdicts: Sequence[Verdict], which: str, imposters: Mapping[str,
 
 
 def _named(names: Sequence[str]) -> str:
-    return listed(names, np.ones(len(names), bool), _MOST_NAMED)
+    return first_few(names, _MOST_NAMED)

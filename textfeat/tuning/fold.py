@@ -15,7 +15,7 @@ from textfeat.models.blend import Blend, HeldOut, fit_blend
 from textfeat.models.members import fit_members
 from textfeat.models.neighbours import Neighbours
 from textfeat.models.recipes import Recipe
-from textfeat.models.rows import TrainingRows
+from textfeat.models.rows import TrainingRows, class_shares
 
 
 class FoldScore(NamedTuple):
@@ -66,7 +66,7 @@ class Fold:
     def score(self, recipe: Recipe, output: Floats, rows: slice = slice(None)) -> FoldScore:
         """As in `classify`, a text that gives no evidence gets the priors and is an error."""
         truth, works, seen = self.truth[rows], self.works[rows], self.seen[rows]
-        priors = np.bincount(self.known.classes) / len(self.known.classes)
+        priors = class_shares(self.known.classes)
         held = HeldOut(output[None, rows], truth, np.arange(len(truth)), works)
         probabilities = np.where(seen[:, None], _probabilities(recipe, held), priors)
         predicted = np.where(seen, probabilities.argmax(axis=1), -1)

@@ -49,16 +49,16 @@ def dialogue_measures(prose: Prose) -> Columns:
     is_seen[keys] = True
     rows, contexts = np.divmod(np.flatnonzero(is_seen), _CONTEXTS)
     by_gap = list(map(_events, spellings.take(rows).strings(), contexts.tolist()))
-    by_style = np.array(by_gap, np.int8).reshape(-1, 3).T
+    double, single, dash = np.array(by_gap, np.int8).reshape(-1, 3).T
     numbers = ranks_of(is_seen)[keys]
 
     is_end, is_spoken = np.zeros((2, len(pieces.values)), bool)
     is_end[prose.sentence_ends] = True
     events, everywhere = np.zeros(len(is_end), np.int8), np.arange(len(pieces))
-    styles = [(of_gaps, everywhere, len(events)) for of_gaps in by_style[:2]]
+    styles = [(double, everywhere, len(events)), (single, everywhere, len(events))]
     for language, is_in in prose.languages.items():
         if language.dash_dialogue:
-            styles.append((by_style[2], np.flatnonzero(is_in), _DASH_REACH))
+            styles.append((dash, np.flatnonzero(is_in), _DASH_REACH))
     for of_gaps, texts, reach in styles:
         events[at] = of_gaps[numbers]
         _mark_speech(events, is_end, pieces.offsets, texts, reach, is_spoken)

@@ -25,7 +25,6 @@ _GAPS = (
     (re.compile(r"\..*\s|\.(?:--|—)"), _PERIOD),
     (re.compile(r"[.!?．]"), _UNSPACED),
 )
-_PLAIN = re.compile("[\0-\x7f]+|[А-я]+|[一-鿿]+")  # needs no respelling
 # The flags of a word.
 _LOWER, _CAPITAL, _NUMBER, _LETTER, _ABBREVIATION, _OPENER, _LABEL = (1 << n for n in range(7))
 
@@ -86,7 +85,7 @@ def _word_lists(*languages: Language) -> tuple[set[str], set[str], set[str]]:
 
 def _flags(abbreviations: set[str], pronouns: set[str], openers: set[str], word: str) -> int:
     is_capital = word[0].isupper()
-    term = (word if _PLAIN.fullmatch(word) else respell_word(word)).lower()
+    term = word.lower() if word.isascii() else respell_word(word).lower()
     is_letter = len(word) == 1 and word.lower() != word.upper()
     return (
         _LOWER * word[0].islower()
